@@ -1,0 +1,100 @@
+"""Edits to a diary, as plain data. Applying one to a library returns the edit that undoes it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from tmgui.core.errors import TmguiError
+from tmgui.core.legs import Label, Leg
+from tmgui.core.modes import UNKNOWN
+from tmgui.core.timeline import overlapping
+from tmgui.core.units import SECOND
+
+SHORTEST_LEG = SECOND
+
+
+@dataclass(frozen=True)
+class Edit:
+    """Make `labels` the only labels from `start` up to `end`."""
+
+    start: int
+    end: int
+    labels: tuple[Label, ...] = ()
+
+    @classmethod
+    def writing(cls, *labels: Label) -> "Edit":
+        return cls(labels[0].start, labels[-1].end, labels)
+
+
+def _human_part(leg: Leg) -> Label:
+    mode = leg.mode if leg.origin == "label" else None
+    return Label(leg.start, leg.end, mode, leg.note, leg.bad_data)
+
+
+def _notes(legs: Sequence[Leg]) -> str:
+    return "; ".join(dict.fromkeys(leg.note for leg in legs if leg.note))
+
+
+def set_mode(leg: Leg, mode: str) -> Edit:
+    return Edit.writing(replace(_human_part(leg), mode=mode))
+
+
+def set_note(leg: Leg, note: str) -> Edit:
+    return Edit.writing(replace(_human_part(leg), note=note))
+
+
+def set_bad_data(leg: Leg, bad_data: bool) -> Edit:
+    return Edit.writing(replace(_human_part(leg), bad_data=bad_data))
+
+
+def clear(leg: Leg) -> Edit:
+    """Hand a leg back to the model. A note stays."""
+    kept = (Label(leg.start, leg.end, note=leg.note),) if leg.note else ()
+    return Edit(leg.start, leg.end, kept)
+
+
+def confirm(legs: Sequence[Leg]) -> Edit:
+    """Take a run of legs as they stand. A leg that the model could not name stays unnamed."""
+    labels = (
+        _human_part(leg)
+        if leg.reviewed or leg.mode == UNKNOWN
+        else replace(_human_part(leg), mode=leg.mode)
+        for leg in legs
+    )
+    return Edit.writing(*labels)
+
+
+def label_span(
+    legs: Sequence[Leg], start: int, end: int, mode: str | None, bad_data: bool = False
+) -> Edit:
+    """Make any span one leg. It keeps the notes of the legs that it swallows."""
+    if end - start < SHORTEST_LEG:
+        raise TmguiError("A leg lasts at least a second.")
+    swallowed = [
+        leg for leg in overlapping(legs, start, end) if start <= leg.start <= leg.end <= end
+    ]
+    return Edit.writing(Label(start, end, mode, _notes(swallowed), bad_data))
+
+
+def split(leg: Leg, time: int) -> Edit:
+    if not leg.start + SHORTEST_LEG <= time <= leg.end - SHORTEST_LEG:
+        raise TmguiError("Point inside a leg to split it.")
+    whole = _human_part(leg)
+    return Edit.writing(replace(whole, end=time), replace(whole, start=time, note=""))
+
+
+def merge(legs: Sequence[Leg]) -> Edit:
+    """Make a run of legs one. It takes the mode of the longest labelled leg, if there is one."""
+    labelled = [leg for leg in legs if leg.origin == "label"]
+    mode = max(labelled, key=lambda leg: leg.end - leg.start).mode if labelled else None
+    bad_data = all(leg.bad_data for leg in legs)
+    return label_span(legs, legs[0].start, legs[-1].end, mode, bad_data)
+
+
+def move_boundary(before: Leg, after: Leg, time: int) -> Edit:
+    """Move the boundary between two neighbours, as far toward `time` as both can stand."""
+    if after.end - before.start < 2 * SHORTEST_LEG:
+        raise TmguiError("These legs are too short to resize.")
+    time = min(max(time, before.start + SHORTEST_LEG), after.end - SHORTEST_LEG)
+    return Edit.writing(
+        replace(_human_part(before), end=time), replace(_human_part(after), start=time)
+    )

@@ -1,0 +1,63 @@
+"""Spans of time: what a human said, what a model said, and the diary made of both."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from tmgui.core.modes import UNKNOWN
+
+
+@dataclass(frozen=True)
+class Label:
+    """What a human said of the time from `start` up to `end`.
+
+    With no mode it says only "this is one leg", as after a split, and the model names the mode.
+    """
+
+    start: int
+    end: int
+    mode: str | None = None
+    note: str = ""
+    bad_data: bool = False
+
+
+@dataclass(frozen=True)
+class Prediction:
+    """What a model said of the time from `start` up to `end`."""
+
+    start: int
+    end: int
+    probabilities: Mapping[str, float] = field(default_factory=dict)
+    reason: str = ""  # why there are no probabilities, or why they rest on little
+
+    @property
+    def mode(self) -> str:
+        return max(self.probabilities, key=self.probabilities.__getitem__, default=UNKNOWN)
+
+    @property
+    def confidence(self) -> float:
+        return max(self.probabilities.values(), default=0.0)
+
+
+@dataclass(frozen=True)
+class Leg:
+    """One row of the diary."""
+
+    start: int
+    end: int
+    mode: str
+    confidence: float
+    origin: Literal["label", "prediction"]
+    distance_m: float = 0.0
+    note: str = ""
+    bad_data: bool = False
+    probabilities: Mapping[str, float] = field(default_factory=dict)  # the model's, on a label too
+    reason: str = ""
+
+    @property
+    def reviewed(self) -> bool:
+        return self.origin == "label" or self.bad_data
+
+    @property
+    def prediction(self) -> Prediction:
+        return Prediction(self.start, self.end, self.probabilities, self.reason)

@@ -1,0 +1,39 @@
+"""Where the program keeps things, and how it writes a file whole or not at all."""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import platformdirs
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+# A wheel holds these folders inside the package; a checkout holds them beside it.
+_ROOT = _PACKAGE if (_PACKAGE / "resources").is_dir() else _PACKAGE.parent
+BUNDLED_MODELS = _ROOT / "models"
+RESOURCES = _ROOT / "resources"
+SAMPLE = RESOURCES / "sample"
+
+
+def home() -> Path:
+    """The folder of the default library, the settings, the log and the cache."""
+    folder = Path(os.environ.get("TMGUI_HOME") or platformdirs.user_data_dir("tmgui", False))
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return folder
+
+
+def default_library() -> Path:
+    return home() / "library"
+
+
+@contextmanager
+def replacing(target: Path) -> Iterator[Path]:
+    """A scratch path, for a file or a folder, that becomes `target` if the block succeeds."""
+    with tempfile.TemporaryDirectory(prefix=".tmgui-", dir=target.parent) as folder:
+        scratch = Path(folder) / "partial"
+        yield scratch
+        for written in [scratch] if scratch.is_file() else scratch.rglob("*.*"):
+            with written.open("rb+") as file:
+                os.fsync(file.fileno())
+        scratch.replace(target)

@@ -1,0 +1,54 @@
+"""What a reader makes of one file, or of one folder that holds one recording."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from tmgui.core.legs import Label
+from tmgui.core.recording import SensorRecording
+from tmgui.core.track import Track
+
+
+@dataclass
+class Report:
+    """What became of a file's rows."""
+
+    rows: int = 0
+    # Rows by what happened to them, in words that follow a number: {"repeated a time": 3}.
+    counts: dict[str, int] = field(default_factory=dict)
+    # Whole sentences, such as which time zone was assumed or that the file was cut off.
+    notes: list[str] = field(default_factory=list)
+
+    def lines(self) -> list[str]:
+        return [f"{count:,} {what}" for what, count in self.counts.items()] + self.notes
+
+
+@dataclass
+class Reading:
+    name: str  # the path, followed by the member's name for a file in a zip
+    format: str
+    report: Report
+    person: str | None = None  # only where the layout names one, as GeoLife's does
+    track: Track | None = None
+    recording: SensorRecording | None = None
+    labels: list[Label] = field(default_factory=list)  # a human's, as written: they may overlap
+    offered: list[Label] = field(default_factory=list)  # modes that an app wrote in the file
+
+
+@dataclass(frozen=True)
+class UnknownColumns:
+    """A table whose header was not understood, for the user to explain."""
+
+    signature: str  # the same for every table with this header
+    header: Sequence[str]
+    preview: Sequence[Sequence[str]]
+    guess: Mapping[str, str]  # role -> column, as far as it was understood
+
+
+@dataclass(frozen=True)
+class Failure:
+    name: str
+    cause: str
+    columns: UnknownColumns | None = None
+
+    def __str__(self) -> str:
+        return f"{self.name}: {self.cause}"

@@ -1,0 +1,91 @@
+"""Laying spans over one another. Every list of spans here is in order and free of overlaps."""
+
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+from tmgui.core.legs import Label, Leg, Prediction
+
+Span = TypeVar("Span", Label, Prediction, Leg)
+Cover = TypeVar("Cover", Label, Prediction, Leg)
+
+
+def _reach(spans: Sequence[Span], start: int, end: int) -> slice:
+    first = bisect_right(spans, start, key=lambda span: span.end)
+    return slice(first, bisect_left(spans, end, key=lambda span: span.start))
+
+
+def overlapping(spans: Sequence[Span], start: int, end: int) -> list[Span]:
+    """The spans that share any time with the range, whole."""
+    return list(spans[_reach(spans, start, end)])
+
+
+def clipped(spans: Sequence[Span], start: int, end: int) -> list[Span]:
+    """The parts of the spans that lie inside the range."""
+    return [
+        replace(span, start=max(span.start, start), end=min(span.end, end))
+        for span in overlapping(spans, start, end)
+    ]
+
+
+def uncovered(spans: Iterable[Span], covers: Sequence[Cover]) -> list[Span]:
+    """The parts of the spans that no cover hides."""
+    parts = []
+    for span in spans:
+        start = span.start
+        for cover in overlapping(covers, span.start, span.end):
+            if cover.start > start:
+                parts.append(replace(span, start=start, end=cover.start))
+            start = cover.end
+        if start < span.end:
+            parts.append(span if start == span.start else replace(span, start=start))
+    return parts
+
+
+def laid_over(top: Sequence[Span], bottom: Sequence[Span]) -> list[Span]:
+    return sorted([*top, *uncovered(bottom, top)], key=lambda span: span.start)
+
+
+def untangled(labels: Iterable[Label]) -> list[Label]:
+    """Labels in any order, made free of overlaps. The shorter wins, as it is the more precise."""
+    result: list[Label] = []
+    for label in sorted(labels, key=lambda label: label.start - label.end):
+        if label.end > label.start:
+            reach = _reach(result, label.start, label.end)
+            result[reach] = laid_over([label], result[reach])
+    return result
+
+
+def pooled(predictions: Sequence[Prediction], start: int, end: int) -> Prediction:
+    """What the predictions say of a range as a whole, each weighed by its time in it."""
+    parts = clipped(predictions, start, end)
+    if len(parts) == 1:
+        return replace(parts[0], start=start, end=end)
+    weights: Counter[str] = Counter()
+    for part in parts:
+        weights.update({m: p * (part.end - part.start) for m, p in part.probabilities.items()})
+    total = weights.total()
+    return Prediction(start, end, {mode: weight / total for mode, weight in weights.items()})
+
+
+def diary(labels: Sequence[Label], predictions: Sequence[Prediction]) -> list[Leg]:
+    """Labels laid over predictions. Distances are left for the caller, who has the track."""
+    legs = [_leg(Label(p.start, p.end), p) for p in uncovered(predictions, labels)]
+    legs += [_leg(label, pooled(predictions, label.start, label.end)) for label in labels]
+    return sorted(legs, key=lambda leg: leg.start)
+
+
+def _leg(label: Label, said: Prediction) -> Leg:
+    return Leg(
+        label.start,
+        label.end,
+        mode=label.mode or said.mode,
+        confidence=1.0 if label.mode else said.confidence,
+        origin="label" if label.mode else "prediction",
+        note=label.note,
+        bad_data=label.bad_data,
+        probabilities=said.probabilities,
+        reason=said.reason,
+    )

@@ -1,0 +1,12 @@
+"""Every time is UTC milliseconds since 1970. Every other quantity is in SI units."""
+
+SECOND = 1000
+MINUTE = 60 * SECOND
+HOUR = 60 * MINUTE
+DAY = 24 * HOUR
+
+# Bounds that no stored time reaches, for "from the start" and "to the end".
+DAWN = -(2**60)
+DUSK = 2**60
+
+GRAVITY = 9.80665

@@ -1,0 +1,1 @@
+"""Architectures, training and model files. The only package that imports torch."""

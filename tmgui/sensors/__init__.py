@@ -1,0 +1,1 @@
+"""What can be computed from accelerometer and gyroscope samples alone."""
