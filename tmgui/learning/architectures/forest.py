@@ -1,0 +1,9 @@
+"""Random forests."""
+
+from sklearn.ensemble import RandomForestClassifier
+
+from tmgui.learning.settings import Settings
+
+
+def of_legs(shape: tuple[int, ...], classes: int, settings: Settings) -> RandomForestClassifier:
+    return RandomForestClassifier(200, min_samples_leaf=2, n_jobs=-1, random_state=settings.seed)
