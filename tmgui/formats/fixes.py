@@ -1,0 +1,111 @@
+"""The one place where a file's raw positions become a Track."""
+
+from datetime import UTC, datetime
+
+import numpy as np
+
+from tmgui.core.clock import to_milliseconds
+from tmgui.core.errors import TmguiError
+from tmgui.core.legs import Label
+from tmgui.core.modes import UNKNOWN, known_mode
+from tmgui.core.reading import Report
+from tmgui.core.track import Track
+from tmgui.core.units import DAY
+from tmgui.formats import limits
+
+FOOT = 0.3048
+EARLIEST = to_milliseconds(datetime(limits.FIRST_YEAR, 1, 1, tzinfo=UTC))
+LATEST = to_milliseconds(datetime(limits.LAST_YEAR + 1, 1, 1, tzinfo=UTC))
+ABSURD_YEAR = f"had a year outside {limits.FIRST_YEAR}–{limits.LAST_YEAR}"
+
+
+def believable(time: np.ndarray) -> np.ndarray:
+    return (time >= EARLIEST) & (time < LATEST)
+
+
+def on_earth(lat: np.ndarray, lon: np.ndarray) -> np.ndarray:
+    return (np.abs(lat) <= 90) & (np.abs(lon) <= 180) & ((lat != 0) | (lon != 0))
+
+
+def count(report: Report, what: str, rows: int) -> None:
+    if rows:
+        report.counts[what] = report.counts.get(what, 0) + int(rows)
+
+
+def sound_rows(faults: dict[str, np.ndarray], report: Report) -> np.ndarray:
+    """The rows with none of the faults. Each other row is counted under its first."""
+    sound: np.ndarray = np.array(True)
+    for what, faulty in faults.items():
+        count(report, what, int(np.count_nonzero(sound & faulty)))
+        sound = sound & ~faulty
+    return np.flatnonzero(sound)
+
+
+def in_time_order(time: np.ndarray, report: Report) -> slice | np.ndarray:
+    """The rows that make time rise strictly. Of those that share a time, the first stays."""
+    if (time[1:] > time[:-1]).all():
+        return slice(None)
+    rows = np.unique(time, return_index=True)[1]
+    count(report, "repeated a time", len(time) - len(rows))
+    count(report, "were out of order, and were sorted", int(np.count_nonzero(np.diff(rows) < 0)))
+    return rows
+
+
+def nothing_usable(what: str, report: Report) -> TmguiError:
+    if not report.counts:
+        return TmguiError(f"it has no {what}")
+    return TmguiError(f"it has no usable {what}: {', '.join(Report(0, report.counts).lines())}")
+
+
+def make_track(
+    report: Report,
+    time: np.ndarray,
+    lat: np.ndarray,
+    lon: np.ndarray,
+    altitude: np.ndarray | None = None,
+    accuracy: np.ndarray | None = None,
+) -> Track:
+    """Columns of floats, NaN where unknown: UTC milliseconds, degrees and metres."""
+    report.rows += len(time)
+    rows: slice | np.ndarray = slice(None)
+    if not (believable(time) & on_earth(lat, lon)).all():
+        faults = {
+            "had no position": np.isnan(lat) | np.isnan(lon),
+            "had no time": np.isnan(time),
+            ABSURD_YEAR: ~believable(time),
+            "were at 0,0": (lat == 0) & (lon == 0),
+            "had an impossible position": ~on_earth(lat, lon),
+        }
+        rows = sound_rows(faults, report)
+    track = Track(
+        np.floor(time[rows] + 0.05).astype(np.int64),  # a float may fall just short of its value
+        lat[rows],
+        lon[rows],
+        _within(altitude, -12_000, 100_000, len(time))[rows],
+        _within(accuracy, 1e-6, 1e7, len(time))[rows],
+    )
+    track = track[in_time_order(track.time, report)]
+    if not len(track):
+        raise nothing_usable("timed positions", report)
+    if (track.time[limits.FIXES_PER_DAY :] - track.time[: -limits.FIXES_PER_DAY] < DAY).any():
+        raise TmguiError(f"it has over {limits.FIXES_PER_DAY:,} fixes in a day, the limit")
+    return track
+
+
+def offer(activity: str | None, time: np.ndarray) -> list[Label]:
+    """A label over the times, if an app's name for the activity is one of the modes."""
+    words = (activity or "").replace("_", " ").split()
+    # "gravel cycling" is cycling, but "indoor cycling" goes nowhere.
+    if not words or words[0].lower() in ("indoor", "virtual", "treadmill"):
+        return []
+    mode = known_mode(" ".join(words)) or known_mode(words[-1])
+    time = time[believable(time)]
+    if mode in (None, UNKNOWN) or not len(time) or int(time.min()) == int(time.max()):
+        return []
+    return [Label(int(time.min()), int(time.max()), mode)]
+
+
+def _within(values: np.ndarray | None, low: float, high: float, rows: int) -> np.ndarray:
+    if values is None:
+        return np.full(rows, np.nan, np.float32)
+    return np.where((values >= low) & (values <= high), values, np.nan).astype(np.float32)

@@ -1,0 +1,87 @@
+"""GeoLife's PLT tracks, its labels.txt, and the folders that name its people."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+
+from tmgui.core.errors import TmguiError
+from tmgui.core.legs import Label
+from tmgui.core.modes import mode_name
+from tmgui.core.reading import Reading, Report
+from tmgui.core.units import DAY
+from tmgui.formats.fixes import ABSURD_YEAR, FOOT, believable, make_track, sound_rows
+from tmgui.formats.numbers import is_number
+from tmgui.formats.source import Source
+from tmgui.formats.table import Row, Table, is_data
+from tmgui.formats.times import SERIAL_OF_1970, read_times
+
+_LAT, _LON, _FEET, _DAYS, _DATE, _CLOCK = 0, 1, 3, 4, 5, 6
+_UNKNOWN_FEET = -777
+
+
+def is_plt(source: Source) -> bool:
+    titles = (b"geolife trajectory", b"oziexplorer track")
+    return source.suffix == ".plt" or source.opening.lstrip(b'"').startswith(titles)
+
+
+def is_labels(source: Source) -> bool:
+    return source.filename == "labels.txt" or b"transportation mode" in source.opening[:60]
+
+
+def person_of(source: Source) -> str | None:
+    *folders, filename = source.parts
+    if len(folders) >= 2 and folders[-1].lower() == "trajectory":
+        return folders[-2].strip("/\\") or None
+    if len(folders) >= 2 and filename.lower() == "labels.txt":
+        beside = Path(*folders, "Trajectory")
+        if folders[-2] == "Data" or (source.name.endswith(filename) and beside.is_dir()):
+            return folders[-1]
+    return None
+
+
+def read_plt(source: Source) -> Reading:
+    table = Table.open(source, starts_data=_is_fix)
+    if table.header or not any(map(_is_fix, table.preview)):
+        raise TmguiError("it has no rows of latitude, longitude, 0, altitude, days, date and time")
+    report = Report()
+    cells = table.read(
+        {_LAT: "number", _LON: "number", _FEET: "number", _DAYS: "number", _CLOCK: "clock"}, report
+    )
+    # The count of days is never ambiguous, but a spreadsheet rounds it; the clock is exact.
+    rough = (np.clip(cells[_DAYS], 0, 1e6) - SERIAL_OF_1970) * DAY
+    time = np.round((rough - cells[_CLOCK]) / DAY) * DAY + cells[_CLOCK]
+    time = np.where(np.isnan(time), np.round(rough, -1), time)
+    if not believable(time).any():
+        time = read_times(table.read({_DATE: "text"}, Report())[_DATE]).time + cells[_CLOCK]
+    altitude = np.where(cells[_FEET] == _UNKNOWN_FEET, np.nan, cells[_FEET] * FOOT)
+    track = make_track(report, time, cells[_LAT], cells[_LON], altitude)
+    return Reading(source.name, "PLT", report, track=track)
+
+
+def read_labels(source: Source) -> Reading:
+    table = Table.open(source, starts_data=lambda row: len(row) >= 3 and is_data(row[:2]))
+    rows = [(line, row) for line, row in table.rows() if len(row) >= 3]
+    times = read_times([cell for _, row in rows for cell in row[:2]]).time
+    start, end = times[::2], times[1::2]
+    report = Report(len(rows))
+    faults = {
+        "had no time": np.isnan(start + end),
+        ABSURD_YEAR: ~(believable(start) & believable(end)),
+        "did not end after they began": end <= start,
+    }
+    labels = [
+        Label(int(start[i]), int(end[i]), mode_name(rows[i][1][2]))
+        for i in sound_rows(faults, report)
+    ]
+    return Reading(source.name, "GeoLife labels", report, labels=labels)
+
+
+def _is_fix(row: Row) -> bool:
+    # The fifth line of the title has numbers too, but a name where a fix has its altitude.
+    return (
+        len(row) > _DAYS
+        and not re.search(r"[^\W\d]{4}", row[_FEET] + row[_DAYS])
+        and row[_LAT].strip() != "0"
+        and all(is_number(row[i]) for i in (_LAT, _LON, _DAYS))
+    )

@@ -1,0 +1,155 @@
+"""Reading whatever the user points at: files, folders, zips and gzips of any known format."""
+
+import logging
+import lzma
+import re
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from tmgui.core.errors import Cancelled, TmguiError
+from tmgui.core.progress import Progress, Step, quiet
+from tmgui.core.reading import Failure, Reading
+from tmgui.formats import archives, geolife, gpx, limits
+from tmgui.formats.source import NotData, Source
+
+Result = Reading | Failure
+
+# The first format that claims a file reads it.
+FORMATS: tuple[tuple[Callable[[Source], bool], Callable[[Source], Reading]], ...] = (
+    (gpx.is_gpx, gpx.read_gpx),
+    (geolife.is_plt, geolife.read_plt),
+    (geolife.is_labels, geolife.read_labels),
+)
+
+UNEXPECTED = "it could not be read"
+_SPREADSHEETS = re.compile(r".*\.(xlsx?|ods|numbers)")
+# What lies beside the data in Takeout's and Strava's archives, and in people's folders.
+_NOT_DATA = re.compile(
+    r".*\.(pdf|docx?|pptx?|odt|rtf|html?|md|png|jpe?g|gif|heic|webp|svg|mp[34]|m4a|mov|wav"
+    r"|py|ipynb|r|ini|db|sqlite3?|parquet|geojson)"
+    r"|(read ?me|licen[cs]e)(\.\w+)?|settings\.json|activities\.csv"
+)
+
+
+def read_paths(
+    paths: Sequence[Path],
+    columns: Mapping[str, Mapping[str, str]] = {},
+    progress: Progress = quiet,
+) -> Iterator[Result]:
+    """A Reading or a Failure for each file of data, and at least one of them for each path.
+
+    `columns` explains headers that were not understood: signature -> role -> column.
+    """
+    listings = [_listing(path) for path in paths]
+    total = sum(source.size for found in listings if isinstance(found, list) for source in found)
+    walk = _Walk(columns, progress, total)
+    done = 0
+    for path, sources in zip(paths, listings, strict=True):
+        if isinstance(sources, Failure):
+            yield sources
+            continue
+        size = sum(source.size for source in sources)
+        results = walk.read_all(sources, done, size, depth=0)
+        yield from _at_least_one(str(path), results, lone=not path.is_dir())
+        done += size
+
+
+@dataclass(frozen=True)
+class _PassedOver(Failure):
+    """A file that is not data, which is a failure only if there is nothing else."""
+
+
+@dataclass
+class _Walk:
+    columns: Mapping[str, Mapping[str, str]]
+    progress: Progress
+    total: float
+    done: float = 0
+
+    def tick(self, start: float, size: float, fraction: float) -> None:
+        self.done = min(max(self.done, start + size * fraction), self.total)
+        self.progress(Step("Reading", self.done, self.total))
+
+    def read_all(
+        self, sources: list[Source], start: float, size: float, depth: int
+    ) -> Iterator[Result]:
+        """`start` and `size` are the part of the whole job that these sources are."""
+        scale = size / max(1, sum(source.size for source in sources))
+        for source in sources:
+            source.columns = self.columns
+            source.tick = partial(self.tick, start, source.size * scale)
+            yield from self.read_one(source, start, source.size * scale, depth)
+            start += source.size * scale
+
+    def read_one(self, source: Source, start: float, size: float, depth: int) -> Iterator[Result]:
+        source.tick(0)
+        try:
+            if _SPREADSHEETS.fullmatch(source.filename):
+                raise NotData("it is a spreadsheet: save it as CSV")
+            if _NOT_DATA.fullmatch(source.filename) and source.suffix != ".csv":
+                raise NotData("it is not in a format that can be read")
+            if not (archives.is_gzip(source) or archives.is_zip(source)):
+                yield _read_file(source)
+            elif depth >= limits.ARCHIVE_DEPTH:
+                raise TmguiError(f"archives are nested over {limits.ARCHIVE_DEPTH} deep, the limit")
+            elif archives.is_gzip(source):
+                yield from self.read_one(archives.gunzipped(source), start, size, depth + 1)
+            else:
+                with archives.zip_sources(source) as members:
+                    yield from self.read_all(members, start, size, depth + 1)
+        except Cancelled:
+            raise
+        except Exception as error:
+            yield _failure(source.name, error)
+
+
+def _listing(path: Path) -> list[Source] | Failure:
+    try:
+        return archives.folder_sources(path) if path.is_dir() else [archives.file_source(path)]
+    except (TmguiError, OSError) as error:
+        return _failure(str(path), error)
+
+
+def _read_file(source: Source) -> Reading:
+    if not source.opening and len(source.head) == source.size:
+        raise TmguiError("it is empty")
+    read = next((read for claims, read in FORMATS if claims(source)), None)
+    if read is None:
+        raise NotData("it is not in a format that can be read")
+    reading = read(source)
+    reading.person = geolife.person_of(source)
+    return reading
+
+
+def _at_least_one(name: str, results: Iterator[Result], lone: bool) -> Iterator[Result]:
+    cause, found = "it holds no tracks, sensor recordings or labels", False
+    for result in results:
+        if not isinstance(result, _PassedOver):
+            found = True
+            yield result
+        elif lone and result.name == name:
+            cause = result.cause
+    if not found:
+        yield Failure(name, cause)
+
+
+def _failure(name: str, error: Exception) -> Failure:
+    match error:
+        case NotData():
+            return _PassedOver(name, str(error))
+        case TmguiError():
+            return Failure(name, str(error))
+        case OSError(strerror=str(cause)):
+            return Failure(name, cause.lower())
+        case zipfile.BadZipFile() | zlib.error() | lzma.LZMAError() | EOFError() | OSError():
+            return Failure(name, "the archive is damaged or cut off")
+        case NotImplementedError():
+            return Failure(name, "it is packed in a way that cannot be read: unpack it first")
+        case MemoryError():
+            return Failure(name, "there is not enough memory to read it")
+    logging.getLogger(__name__).error("A reader raised %s", type(error).__name__)
+    return Failure(name, f"{UNEXPECTED} ({type(error).__name__})")

@@ -1,0 +1,252 @@
+"""The one reader of delimited text: separators, title rows, headers, decimal marks, cut ends."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from typing import Any, Literal
+
+import numpy as np
+
+from tmgui.core.errors import TmguiError
+from tmgui.core.reading import Report
+from tmgui.formats import limits
+from tmgui.formats.fixes import count
+from tmgui.formats.numbers import decimal_mark, numbers, unit_in
+from tmgui.formats.source import CUT_OFF, NotData, Source
+from tmgui.formats.times import time_of_day
+
+Row = list[str]
+Kind = Literal["number", "text", "clock"]
+
+SEPARATORS = "\t;|, "  # the likeliest to occur inside a cell come last
+_PREVIEW_ROWS = 8
+_ROWS_PER_TICK = 50_000
+_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+_VALUE = re.compile(r"\s*['(]?[-+−–]?[.,]?\d[^;|\t]*")
+_UNIT = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
+_UNIT_ALONE = re.compile(r"\s*[(\[]?([^()\[\]\d][^()\[\]]{0,11})?[)\]]?\s*")
+
+
+def split(line: str, separator: str) -> Row:
+    if separator == " ":
+        line = line.strip()
+    try:
+        return next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+    except csv.Error:
+        return []
+
+
+def is_data(row: Row) -> bool:
+    return sum(1 for cell in row if _VALUE.fullmatch(cell)) >= 2
+
+
+def best_split(line: str, score: Callable[[Row], int]) -> tuple[int, str, Row]:
+    """The score, separator and cells of the best way to read a line."""
+    rows = ((separator, split(line, separator)) for separator in SEPARATORS if separator in line)
+    scored = ((score(row), separator, row) for separator, row in rows)
+    return max(scored, key=lambda found: found[0], default=(0, ",", [line]))
+
+
+def header_unit(name: str) -> str:
+    units = _UNIT.findall(name)
+    return units[-1].strip().lower() if units else ""
+
+
+@dataclass
+class Table:
+    source: Source
+    text: str
+    separator: str
+    header: Row  # empty if the table has none
+    start: int  # where in the text the rows begin
+    first_line: int  # the number of that line, from 1
+
+    @classmethod
+    def open(
+        cls,
+        source: Source,
+        known_names: Callable[[Row], int] = lambda row: 0,
+        starts_data: Callable[[Row], bool] = lambda row: False,
+    ) -> "Table":
+        """Find the table in a file.
+
+        It begins at the first row that `starts_data`, or else under the line that has the most
+        `known_names`, or else under the last words above the first numbers.
+        """
+        text = source.text()
+        lines: list[re.Match[str]] = []
+        best: tuple[int, str, Row, int] = (1, "", [], 0)
+        data_lines = 0
+        for index, line in enumerate(islice(_LINE.finditer(text), limits.TITLE_LINES)):
+            lines.append(line)
+            starts, separator, row = best_split(line[0], starts_data)
+            if len(row) > limits.TABLE_COLUMNS:
+                raise NotData(f"it has over {limits.TABLE_COLUMNS:,} columns, the limit")
+            if starts:
+                if best[2]:
+                    break
+                return cls(source, text, separator, [], line.start(), index + 1)
+            found = best_split(line[0], known_names)
+            if found[0] > best[0]:
+                best = (*found, index)
+            elif best[2] and (data_lines := data_lines + is_data(split(line[0], best[1]))) > 3:
+                break
+        _, separator, header, index = best if best[2] else _unknown_header([m[0] for m in lines])
+        if header and index + 1 < len(lines):
+            units = [_UNIT_ALONE.fullmatch(c) for c in split(lines[index + 1][0], separator)]
+            if len(units) == len(header) and all(units):
+                index += 1
+                header = [
+                    f"{name} ({unit[1]})" if unit and unit[1] and not header_unit(name) else name
+                    for name, unit in zip(header, units, strict=True)
+                ]
+        start = lines[index].end() if header else lines[index].start()
+        header = [name.strip() for name in header]
+        return cls(source, text, separator, header, start, index + 1 + bool(header))
+
+    def rows(self) -> Iterator[tuple[int, Row]]:
+        """Each row that is not empty, with the number of its line. Cells may span lines."""
+        lines = (line[0] for line in _LINE.finditer(self.text, self.start))
+        reader = csv.reader(lines, delimiter=self.separator, skipinitialspace=True, strict=False)
+        number = self.first_line
+        try:
+            for row in reader:
+                if "".join(row).strip():
+                    yield number, row
+                number = self.first_line + reader.line_num
+        except csv.Error:
+            raise TmguiError(f"line {number} opens a quotation that never ends") from None
+
+    @cached_property
+    def preview(self) -> list[Row]:
+        lines = islice(_LINE.finditer(self.text, self.start), limits.TITLE_LINES)
+        rows = (split(line[0], self.separator) for line in lines)
+        return list(islice(filter(is_data, rows), _PREVIEW_ROWS))
+
+    @property
+    def width(self) -> int:
+        return len(self.header) or max(map(len, self.preview), default=0)
+
+    def sample(self, column: int) -> list[str]:
+        return [row[column] for row in self.preview if column < len(row) and row[column].strip()]
+
+    def unit(self, column: int) -> str:
+        """As the header or, failing that, the cells give it."""
+        named = header_unit(self.header[column]) if self.header else ""
+        return named or next(filter(None, map(unit_in, self.sample(column))), "")
+
+    def read(self, kinds: Mapping[int, Kind], report: Report) -> dict[int, Any]:
+        """Whole columns: text as lists; numbers, and clocks in milliseconds, as float arrays."""
+        end = self._whole_until()
+        if end < len(self.text) or self.source.cut_off:
+            report.notes.append(CUT_OFF)
+        cells = [row[i] for row in self.preview for i in kinds if i < len(row)]
+        mark = decimal_mark(cells, ",") if "," in "".join(cells) else "."
+        try:
+            return self._read_tidy(kinds, end, mark)
+        except ValueError:
+            return self._read_untidy(kinds, end, mark, report)
+
+    def _whole_until(self) -> int:
+        """Where the whole rows end: a last line with no line end may have been cut short."""
+        if self.text.endswith(("\n", "\r")):
+            return len(self.text)
+        lines = list(_LINE.finditer(self.text, max(self.start, len(self.text) - 20_000)))[-40:]
+        rows = [split(line[0], self.separator) for line in lines]
+        before = list(filter(is_data, rows[:-1]))
+        if not before or not lines[-1][0].strip():
+            return len(self.text)
+        cut = self.source.cut_off or len(rows[-1]) < len(before[-1])
+        if not cut and len(before) >= 10:
+            lengths = {len(row[-1]) for row in before}
+            cut = len(rows[-1][-1]) < min(lengths) - (2 if len(lengths) > 1 else 0)
+        return lines[-1].start() if cut else len(self.text)
+
+    def _read_tidy(self, kinds: Mapping[int, Kind], end: int, mark: str) -> dict[int, Any]:
+        """At Arrow's speed. Raises ValueError at anything unusual."""
+        import pyarrow as pa
+        from pyarrow import csv as arrow_csv
+
+        if self.separator == " " or max(kinds) >= self.width:
+            raise ValueError
+        types = {"number": pa.float64(), "text": pa.string(), "clock": pa.time32("ms")}
+        body = self.text[self.start : end].encode(errors="replace")
+        reader = arrow_csv.open_csv(
+            pa.BufferReader(body),
+            arrow_csv.ReadOptions(
+                use_threads=False, column_names=[str(i) for i in range(self.width)]
+            ),
+            arrow_csv.ParseOptions(delimiter=self.separator),
+            arrow_csv.ConvertOptions(
+                column_types={str(i): types[kind] for i, kind in kinds.items()},
+                include_columns=[str(i) for i in kinds],
+                null_values=["", "None", "NA", "null"],
+                decimal_point=mark,
+            ),
+        )
+        batches = []
+        for batch in reader:
+            batches.append(batch)
+            self.source.tick(0.1 + 0.8 * min(1, len(batches) * limits.MEGABYTE / len(body)))
+        return {
+            i: [cell for batch in batches for cell in batch.column(place).to_pylist()]
+            if kind == "text"
+            else np.concatenate([np.empty(0), *(_floats(b.column(place)) for b in batches)])
+            for place, (i, kind) in enumerate(kinds.items())
+        }
+
+    def _read_untidy(
+        self, kinds: Mapping[int, Kind], end: int, mark: str, report: Report
+    ) -> dict[int, Any]:
+        """Line by line, so that a stray quotation mark spoils one row only."""
+        width, length = self.width, end - self.start
+        stream = io.StringIO(self.text[self.start : end], newline=None)
+        parts: dict[int, list[Any]] = {i: [] for i in kinds}
+        while lines := list(islice(stream, _ROWS_PER_TICK)):
+            self.source.tick(0.1 + 0.8 * stream.tell() / length)
+            filled = (line for line in lines if line.strip(' \t\n,;|"') and line[0] != "#")
+            rows = [split(line, self.separator) for line in filled]
+            fitting = [row for row in rows if not "".join(row[width:]).strip()]
+            report.rows += len(rows) - len(fitting)
+            count(report, "had more cells than the table has columns", len(rows) - len(fitting))
+            for i, kind in kinds.items():
+                cells = [row[i] if i < len(row) else "" for row in fitting]
+                if kind == "number":
+                    parts[i].append(numbers(cells, decimal_mark(cells[:200], mark)))
+                elif kind == "clock":
+                    parts[i].append(np.array([time_of_day(cell) for cell in cells], float))
+                else:
+                    parts[i] += cells
+        return {
+            i: parts[i] if kind == "text" else np.concatenate([np.empty(0), *parts[i]])
+            for i, kind in kinds.items()
+        }
+
+
+def _floats(array: Any) -> np.ndarray:
+    """From Arrow's buffers, since its own conversion imports pandas."""
+    valid, data = array.buffers()
+    values = np.frombuffer(data, "f8" if array.type.bit_width == 64 else "i4", len(array))
+    if not array.null_count:
+        return values
+    known = np.unpackbits(np.frombuffer(valid, np.uint8), count=len(array), bitorder="little")
+    return np.where(known, values, np.nan)
+
+
+def _unknown_header(lines: Sequence[str]) -> tuple[int, str, Row, int]:
+    """The table whose rows of numbers fill the most lines, and the words above them."""
+    splits = {s: [split(line, s) for line in lines] for s in SEPARATORS if s in "".join(lines)}
+    data = {s: [i for i, row in enumerate(rows) if is_data(row)] for s, rows in splits.items()}
+    separator = max(data, key=lambda s: len(data[s]) / (4 if s == " " else 1), default=",")
+    if not data.get(separator):
+        raise NotData("it is not in a format that can be read")
+    rows = splits[separator]
+    width = len(rows[data[separator][len(data[separator]) // 2]])
+    first = next(i for i in data[separator] if len(rows[i]) == width)
+    named = [(sum(map(bool, row)), i) for i, row in enumerate(rows[:first]) if not is_data(row)]
+    names, index = max(named, default=(0, 0))
+    return (0, separator, rows[index], index) if names > width / 2 else (0, separator, [], first)
