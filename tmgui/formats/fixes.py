@@ -47,7 +47,7 @@ def in_time_order(time: np.ndarray, report: Report) -> slice | np.ndarray:
         return slice(None)
     rows = np.unique(time, return_index=True)[1]
     count(report, "repeated a time", len(time) - len(rows))
-    count(report, "were out of order, and were sorted", int(np.count_nonzero(np.diff(rows) < 0)))
+    count(report, "came out of order", int(np.count_nonzero(np.diff(rows) < 0)))
     return rows
 
 
@@ -73,7 +73,7 @@ def make_track(
             "had no position": np.isnan(lat) | np.isnan(lon),
             "had no time": np.isnan(time),
             ABSURD_YEAR: ~believable(time),
-            "were at 0,0": (lat == 0) & (lon == 0),
+            "lay at 0,0": (lat == 0) & (lon == 0),
             "had an impossible position": ~on_earth(lat, lon),
         }
         rows = sound_rows(faults, report)
@@ -99,7 +99,9 @@ def offer(activity: str | None, time: np.ndarray) -> list[Label]:
     if not words or words[0].lower() in ("indoor", "virtual", "treadmill"):
         return []
     mode = known_mode(" ".join(words)) or known_mode(words[-1])
-    time = time[believable(time)]
+    time = time[np.isfinite(time)]
+    if believable(time).any():
+        time = time[believable(time)]
     if mode in (None, UNKNOWN) or not len(time) or int(time.min()) == int(time.max()):
         return []
     return [Label(int(time.min()), int(time.max()), mode)]

@@ -1,7 +1,6 @@
 """GeoLife's PLT tracks, its labels.txt, and the folders that name its people."""
 
 import re
-from pathlib import Path
 
 import numpy as np
 
@@ -13,6 +12,7 @@ from tmgui.core.units import DAY
 from tmgui.formats.fixes import ABSURD_YEAR, FOOT, believable, make_track, sound_rows
 from tmgui.formats.numbers import is_number
 from tmgui.formats.source import Source
+from tmgui.formats.spreadsheet import unescape
 from tmgui.formats.table import Row, Table, is_data
 from tmgui.formats.times import SERIAL_OF_1970, read_times
 
@@ -29,14 +29,12 @@ def is_labels(source: Source) -> bool:
     return source.filename == "labels.txt" or b"transportation mode" in source.opening[:60]
 
 
-def person_of(source: Source) -> str | None:
-    *folders, filename = source.parts
-    if len(folders) >= 2 and folders[-1].lower() == "trajectory":
-        return folders[-2].strip("/\\") or None
-    if len(folders) >= 2 and filename.lower() == "labels.txt":
-        beside = Path(*folders, "Trajectory")
-        if folders[-2] == "Data" or (source.name.endswith(filename) and beside.is_dir()):
-            return folders[-1]
+def person_of(source: Source, beside_trajectories: bool) -> str | None:
+    above, folder = ("", "", *source.parts)[-3:-1]
+    if folder.lower() == "trajectory":
+        return above.strip("/\\") or None
+    if source.filename.startswith("labels.txt") and (beside_trajectories or above == "Data"):
+        return folder
     return None
 
 
@@ -61,17 +59,18 @@ def read_plt(source: Source) -> Reading:
 
 def read_labels(source: Source) -> Reading:
     table = Table.open(source, starts_data=lambda row: len(row) >= 3 and is_data(row[:2]))
-    rows = [(line, row) for line, row in table.rows() if len(row) >= 3]
-    times = read_times([cell for _, row in rows for cell in row[:2]]).time
+    rows = [[*row, "", ""] for _, row in table.rows()]
+    times = read_times([cell for row in rows for cell in row[:2]]).time
     start, end = times[::2], times[1::2]
     report = Report(len(rows))
     faults = {
         "had no time": np.isnan(start + end),
         ABSURD_YEAR: ~(believable(start) & believable(end)),
+        "had no mode": np.array([not row[2].strip() for row in rows], bool),
         "did not end after they began": end <= start,
     }
     labels = [
-        Label(int(start[i]), int(end[i]), mode_name(rows[i][1][2]))
+        Label(int(start[i]), int(end[i]), mode_name(unescape(rows[i][2])))
         for i in sound_rows(faults, report)
     ]
     return Reading(source.name, "GeoLife labels", report, labels=labels)

@@ -8,7 +8,14 @@ from tmgui.formats.fixes import make_track, offer
 from tmgui.formats.numbers import numbers
 from tmgui.formats.source import Source
 from tmgui.formats.times import read_times
-from tmgui.formats.xml_stream import Element, forget_before, has_root, local_name, whole_elements
+from tmgui.formats.xml_stream import (
+    UNZONED,
+    Element,
+    forget_before,
+    has_root,
+    local_name,
+    whole_elements,
+)
 
 _TIME, _ALTITUDE, _EXTENSIONS = "time", "ele", "extensions"
 # GPX has no element for accuracy in metres. These are Apple's, OpenTracks' and others' extensions.
@@ -55,7 +62,7 @@ def read_gpx(source: Source) -> Reading:
         cause = "it has no track points: routes and waypoints do not say where someone was"
         raise TmguiError("it is damaged, or is not GPX" if report.notes else cause)
     if unzoned:
-        report.notes.append("Times have no zone, and were read as UTC, as GPX specifies.")
+        report.notes.append(UNZONED)
     time, lat, lon, altitude, accuracy = np.concatenate(parts, axis=1)
     track = make_track(report, time, lat, lon, altitude, accuracy)
     offered, start = [], 0

@@ -11,9 +11,11 @@ ARCHIVE_MEMBERS = 500_000
 PACKING_RATIO = 300
 PACKING_RATIO_FROM_BYTES = 32 * MEGABYTE
 JSON_DEPTH = 64
+JSON_RECORD_BYTES = 64 * MEGABYTE
 TABLE_COLUMNS = 2000
 TITLE_LINES = 200  # above a table's header
 FIXES_PER_DAY = 2_500_000  # 25 a second, all day
+RECORDING_DAYS = 366  # either side of a sensor recording's middle
 # A time outside these years comes from a clock that was never set.
 FIRST_YEAR = 1981
 LAST_YEAR = 2199

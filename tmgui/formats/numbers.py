@@ -84,7 +84,9 @@ def number(cell: Any, mark: str = ".") -> float:
     return math.nan
 
 
-def numbers(cells: Sequence[Any], mark: str = ".") -> np.ndarray:
+def numbers(cells: Sequence[Any] | np.ndarray, mark: str = ".") -> np.ndarray:
+    if isinstance(cells, np.ndarray):
+        return cells
     if mark == ".":
         try:
             return np.fromiter(map(float, cells), float, len(cells))

@@ -5,6 +5,7 @@ import lzma
 import re
 import zipfile
 import zlib
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -13,7 +14,18 @@ from pathlib import Path
 from tmgui.core.errors import Cancelled, TmguiError
 from tmgui.core.progress import Progress, Step, quiet
 from tmgui.core.reading import Failure, Reading
-from tmgui.formats import archives, geolife, gpx, limits
+from tmgui.formats import (
+    archives,
+    delimited,
+    fit,
+    geolife,
+    google,
+    gpx,
+    kml,
+    limits,
+    sensor_folders,
+    tcx,
+)
 from tmgui.formats.source import NotData, Source
 
 Result = Reading | Failure
@@ -23,6 +35,16 @@ FORMATS: tuple[tuple[Callable[[Source], bool], Callable[[Source], Reading]], ...
     (gpx.is_gpx, gpx.read_gpx),
     (geolife.is_plt, geolife.read_plt),
     (geolife.is_labels, geolife.read_labels),
+    (fit.is_fit, fit.read_fit),
+    (tcx.is_tcx, tcx.read_tcx),
+    (kml.is_kml, kml.read_kml),
+    (google.is_json, google.read_timeline),
+    (delimited.is_text, delimited.read_table),
+)
+# Recordings that are several files: which of a folder's files are one, and how to read them.
+FOLDER_FORMATS = (
+    (sensor_folders.sensor_logger_files, sensor_folders.read_sensor_logger),
+    (sensor_folders.phyphox_files, sensor_folders.read_phyphox),
 )
 
 UNEXPECTED = "it could not be read"
@@ -31,7 +53,7 @@ _SPREADSHEETS = re.compile(r".*\.(xlsx?|ods|numbers)")
 _NOT_DATA = re.compile(
     r".*\.(pdf|docx?|pptx?|odt|rtf|html?|md|png|jpe?g|gif|heic|webp|svg|mp[34]|m4a|mov|wav"
     r"|py|ipynb|r|ini|db|sqlite3?|parquet|geojson)"
-    r"|(read ?me|licen[cs]e)(\.\w+)?|settings\.json|activities\.csv"
+    r"|(read ?me|licen[cs]e)(\.\w+)?|settings\.json"
 )
 
 
@@ -79,19 +101,40 @@ class _Walk:
     ) -> Iterator[Result]:
         """`start` and `size` are the part of the whole job that these sources are."""
         scale = size / max(1, sum(source.size for source in sources))
+        spans = {}
+        folders: defaultdict[tuple[str, ...], list[Source]] = defaultdict(list)
         for source in sources:
-            source.columns = self.columns
-            source.tick = partial(self.tick, start, source.size * scale)
-            yield from self.read_one(source, start, source.size * scale, depth)
+            spans[source] = (start, source.size * scale)
+            source.columns, source.tick = self.columns, partial(self.tick, *spans[source])
+            folders[source.parts[:-1]].append(source)
             start += source.size * scale
+        for folder, files in folders.items():
+            for source in files:
+                source.person = geolife.person_of(source, (*folder, "Trajectory") in folders)
+            for claim, read in FOLDER_FORMATS:
+                name, claimed = files[0].name[: -len(files[0].parts[-1]) - 1] or ".", []
+                try:
+                    claimed = claim(files, folders.get((*folder, "meta"), []))
+                    if claimed:
+                        yield read(name, claimed)
+                except Cancelled:
+                    raise
+                except Exception as error:
+                    if claimed:
+                        yield _failure(name, error)
+                for source in claimed:
+                    spans.pop(source, None)
+            for source in files:
+                if source in spans:
+                    yield from self.read_one(source, *spans[source], depth)
 
     def read_one(self, source: Source, start: float, size: float, depth: int) -> Iterator[Result]:
         source.tick(0)
         try:
             if _SPREADSHEETS.fullmatch(source.filename):
                 raise NotData("it is a spreadsheet: save it as CSV")
-            if _NOT_DATA.fullmatch(source.filename) and source.suffix != ".csv":
-                raise NotData("it is not in a format that can be read")
+            if _NOT_DATA.fullmatch(source.filename) or _is_summary(source):
+                raise NotData("it holds no tracks, sensor recordings or labels")
             if not (archives.is_gzip(source) or archives.is_zip(source)):
                 yield _read_file(source)
             elif depth >= limits.ARCHIVE_DEPTH:
@@ -114,14 +157,22 @@ def _listing(path: Path) -> list[Source] | Failure:
         return _failure(str(path), error)
 
 
+def _is_summary(source: Source) -> bool:
+    """Strava's list of activities, and Google Fit's daily totals."""
+    if source.filename == "activities.csv":
+        return re.search(rb"\blat(itude)?\b", source.opening) is None
+    return "daily activity metrics" in map(str.lower, source.parts[-2:-1])
+
+
 def _read_file(source: Source) -> Reading:
     if not source.opening and len(source.head) == source.size:
-        raise TmguiError("it is empty")
+        meant = source.suffix in (".gpx", ".plt", ".csv", ".fit", ".tcx", ".kml", ".json", ".zip")
+        raise (TmguiError if meant else NotData)("it is empty")
     read = next((read for claims, read in FORMATS if claims(source)), None)
     if read is None:
         raise NotData("it is not in a format that can be read")
     reading = read(source)
-    reading.person = geolife.person_of(source)
+    reading.person = source.person
     return reading
 
 
@@ -141,6 +192,8 @@ def _failure(name: str, error: Exception) -> Failure:
     match error:
         case NotData():
             return _PassedOver(name, str(error))
+        case delimited.Unexplained():
+            return Failure(name, str(error), error.columns)
         case TmguiError():
             return Failure(name, str(error))
         case OSError(strerror=str(cause)):

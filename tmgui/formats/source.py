@@ -43,6 +43,7 @@ class Source:
     tick: Callable[[float], None] = _unwatched
     # What the user said of headers that were not understood: signature -> role -> column.
     columns: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    person: str | None = None
     cut_off: bool = False
 
     @property

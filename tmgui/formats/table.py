@@ -4,9 +4,10 @@ import csv
 import io
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, Literal
 
 import numpy as np
@@ -15,6 +16,7 @@ from tmgui.core.errors import TmguiError
 from tmgui.core.reading import Report
 from tmgui.formats import limits
 from tmgui.formats.fixes import count
+from tmgui.formats.headers import unit_of
 from tmgui.formats.numbers import decimal_mark, numbers, unit_in
 from tmgui.formats.source import CUT_OFF, NotData, Source
 from tmgui.formats.times import time_of_day
@@ -27,7 +29,6 @@ _PREVIEW_ROWS = 8
 _ROWS_PER_TICK = 50_000
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _VALUE = re.compile(r"\s*['(]?[-+−–]?[.,]?\d[^;|\t]*")
-_UNIT = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
 _UNIT_ALONE = re.compile(r"\s*[(\[]?([^()\[\]\d][^()\[\]]{0,11})?[)\]]?\s*")
 
 
@@ -49,11 +50,6 @@ def best_split(line: str, score: Callable[[Row], int]) -> tuple[int, str, Row]:
     rows = ((separator, split(line, separator)) for separator in SEPARATORS if separator in line)
     scored = ((score(row), separator, row) for separator, row in rows)
     return max(scored, key=lambda found: found[0], default=(0, ",", [line]))
-
-
-def header_unit(name: str) -> str:
-    units = _UNIT.findall(name)
-    return units[-1].strip().lower() if units else ""
 
 
 @dataclass
@@ -101,7 +97,7 @@ class Table:
             if len(units) == len(header) and all(units):
                 index += 1
                 header = [
-                    f"{name} ({unit[1]})" if unit and unit[1] and not header_unit(name) else name
+                    f"{name} ({unit[1]})" if unit and unit[1] and not unit_of(name) else name
                     for name, unit in zip(header, units, strict=True)
                 ]
         start = lines[index].end() if header else lines[index].start()
@@ -111,15 +107,19 @@ class Table:
     def rows(self) -> Iterator[tuple[int, Row]]:
         """Each row that is not empty, with the number of its line. Cells may span lines."""
         lines = (line[0] for line in _LINE.finditer(self.text, self.start))
-        reader = csv.reader(lines, delimiter=self.separator, skipinitialspace=True, strict=False)
-        number = self.first_line
-        try:
+        # A quotation that is never closed swallows the rest, and with it this last empty line.
+        reader = csv.reader(chain(lines, ["\n"]), delimiter=self.separator, skipinitialspace=True)
+        number = start = self.first_line
+        row: Row = []
+        with suppress(csv.Error):
             for row in reader:
+                start, number = number, self.first_line + reader.line_num
                 if "".join(row).strip():
-                    yield number, row
-                number = self.first_line + reader.line_num
-        except csv.Error:
-            raise TmguiError(f"line {number} opens a quotation that never ends") from None
+                    yield start, row
+            if not row:
+                return
+            number = start
+        raise TmguiError(f"line {number} opens a quotation that never ends")
 
     @cached_property
     def preview(self) -> list[Row]:
@@ -136,7 +136,7 @@ class Table:
 
     def unit(self, column: int) -> str:
         """As the header or, failing that, the cells give it."""
-        named = header_unit(self.header[column]) if self.header else ""
+        named = unit_of(self.header[column]) if self.header else ""
         return named or next(filter(None, map(unit_in, self.sample(column))), "")
 
     def read(self, kinds: Mapping[int, Kind], report: Report) -> dict[int, Any]:

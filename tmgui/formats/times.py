@@ -72,10 +72,15 @@ def read_times(cells: Sequence[Any], order: Order | None = None) -> Times:
             return Times(np.round(seconds * SECOND, 3), np.ones(len(moments), bool))
     time, zoned = np.full(len(cells), np.nan), np.zeros(len(cells), bool)
     dates: dict[int, str] = {}
+    counts: dict[int, float] = {}
     for row, cell in enumerate(cells):
+        if isinstance(cell, int | float):
+            cell = str(cell)
         if not isinstance(cell, str) or not 0 < len(cell := plain(cell)) <= _LONGEST:
             continue
-        if moment := _iso(cell):
+        if len(cell) > 8 and cell.isdecimal():
+            counts[row] = float(cell)
+        elif moment := _iso(cell):
             zoned[row] = moment.tzinfo is not None
             since = moment - (_EPOCH.replace(tzinfo=UTC) if moment.tzinfo else _EPOCH)
             time[row] = since.total_seconds() * SECOND
@@ -83,8 +88,9 @@ def read_times(cells: Sequence[Any], order: Order | None = None) -> Times:
             time[row], zoned[row] = _since_midnight(match)
             dates[row] = match["date"]
         elif is_number(cell):
-            counted = counted_times(np.array([number(cell, "," if "," in cell else ".")]))
-            time[row], zoned[row] = counted.time[0], counted.zoned[0]
+            counts[row] = number(cell, "," if "," in cell else ".")
+    counted = counted_times(np.array(list(counts.values())))
+    time[list(counts)], zoned[list(counts)] = counted.time, counted.zoned
     midnights = _midnights(dates, order, cells)
     time[list(dates)] += [midnights[text] for text in dates.values()]
     return Times(np.round(time, 3), zoned)

@@ -11,6 +11,7 @@ from tmgui.formats.source import CUT_OFF, Source
 
 Element = Any  # lxml has no type annotations
 
+UNZONED = "Times have no zone, and were read as UTC."
 _PIECE = 2**17  # small enough for its elements to stay in the processor's cache
 
 

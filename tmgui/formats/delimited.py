@@ -1,0 +1,112 @@
+"""Any one table of positions, sensor samples or both."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+
+import numpy as np
+
+from tmgui.core.errors import TmguiError
+from tmgui.core.reading import Reading, Report, UnknownColumns
+from tmgui.formats import headers, paper_csv
+from tmgui.formats.fixes import believable
+from tmgui.formats.measurements import Measurements
+from tmgui.formats.numbers import is_number
+from tmgui.formats.roles import ROLES
+from tmgui.formats.samples import make_recording
+from tmgui.formats.source import NotData, Source
+from tmgui.formats.table import Table
+from tmgui.formats.times import AmbiguousDates, Order
+
+_ORDERS: dict[str, Order] = {"day_first": "day", "month_first": "month"}
+_TABLE_SUFFIXES = (".csv", ".tsv", ".txt")
+
+
+class Unexplained(TmguiError):
+    """A table that can be read once the user says which column is which."""
+
+    def __init__(self, cause: str, table: Table, roles: Mapping[str, int]) -> None:
+        super().__init__(cause)
+        names = _column_names(table)
+        preview = [(row + [""] * len(names))[: len(names)] for row in table.preview]
+        guess = {role: names[column] for role, column in roles.items() if role in ROLES}
+        self.columns = UnknownColumns(_signature(table), names, preview, guess)
+
+
+def is_text(source: Source) -> bool:
+    binary = sum(byte < 9 for byte in source.opening[:512]) > 4
+    return not binary and not source.opening.startswith((b"<", b"{", b"%pdf"))
+
+
+def read_table(source: Source) -> Reading:
+    table = Table.open(source, headers.known_names, paper_csv.is_sample)
+    roles, order = _roles(table)
+    if not {"time", "date"} & roles.keys() and any(map(paper_csv.is_sample, table.preview)):
+        return paper_csv.read(table)
+    _check(table, roles)
+    report = Report()
+    try:
+        measured = Measurements(table, roles, report, order)
+    except AmbiguousDates as error:
+        dated = "date" if "date" in roles else "time"
+        undated = {role: column for role, column in roles.items() if role != dated}
+        raise Unexplained(f"{error}, or say which in the window", table, undated) from None
+    reading = Reading(source.name, measured.dialect.name, report)
+    if acceleration := measured.vector("a") or measured.vector("linear"):
+        signals = measured.vector("gravity"), measured.vector("g"), measured.speed()
+        reading.recording = make_recording(report, acceleration, *signals)
+        if believable(reading.recording.time).any():
+            with suppress(TmguiError):
+                reading.track = measured.track(Report(), held=True)
+    elif "lat" not in roles:
+        raise TmguiError("it has no accelerometer samples under its header")
+    elif np.isfinite(measured.time).any() and (np.nan_to_num(measured.time) < 1e10).all():
+        raise TmguiError("its times have no date")
+    else:
+        reading.track = measured.track(report, held="fix_time" in roles)
+    return reading
+
+
+def _roles(table: Table) -> tuple[dict[str, int], Order | None]:
+    """As the header gives them, unless the user has explained this header."""
+    roles = headers.find_roles(table.header, table.source.filename)
+    columns = {headers.plain(name).lower(): i for i, name in enumerate(_column_names(table))}
+    said = table.source.columns.get(_signature(table), {})
+    chosen = {r: columns[n] for r in said if (n := headers.plain(said[r]).lower()) in columns}
+    if not chosen:
+        return roles, None
+    roles = {role: column for role, column in roles.items() if role not in ROLES}
+    roles = {role: column for role, column in roles.items() if column not in chosen.values()}
+    order = None
+    for role in _ORDERS.keys() & chosen.keys():
+        order, column = _ORDERS[role], chosen.pop(role)
+        chosen["time" if chosen.get("time", column) == column else "date"] = column
+    return roles | chosen, order
+
+
+def _check(table: Table, roles: Mapping[str, int]) -> None:
+    timed = "time" in roles or "date" in roles
+    placed = "lat" in roles and "lon" in roles
+    if timed and (placed or headers.axes(roles, "a") or headers.axes(roles, "linear")):
+        return
+    if {"start", "end", "mode"} <= set(map(headers.key, table.header)):
+        raise TmguiError("it holds legs or labels, not positions: use tmgui label")
+    if timed and (headers.axes(roles, "g") or headers.axes(roles, "gravity")):
+        raise NotData("it has no acceleration: open the whole folder or zip of the recording")
+    numeric = max((sum(map(is_number, row)) for row in table.preview), default=0)
+    if len(roles) < 2 and (numeric < 2 or table.source.suffix not in _TABLE_SUFFIXES):
+        raise NotData("it is not in a format that can be read")
+    lacking = "latitude and longitude, or acceleration x, y and z" if timed else "the time"
+    raise Unexplained(f"no column was recognised as {lacking}", table, roles)
+
+
+def _column_names(table: Table) -> list[str]:
+    """Each one different from the others."""
+    names = table.header or [""] * table.width
+    return [
+        name if name and names.count(name) == 1 else f"{name or 'Column'} {number}"
+        for number, name in enumerate(names, 1)
+    ]
+
+
+def _signature(table: Table) -> str:
+    return "|".join(headers.plain(name).lower() for name in _column_names(table))

@@ -1,0 +1,37 @@
+"""What is particular to each app's table, beyond the names of its columns."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from tmgui.core.units import GRAVITY
+from tmgui.formats.headers import key
+
+
+@dataclass(frozen=True)
+class Dialect:
+    name: str
+    names: tuple[str, ...] = ()  # a header that has all of these is this app's
+    utc: bool = False  # its times are UTC, and do not say so
+    unit: float | None = None  # of its acceleration, in m/s², where the header names none
+    apple_signs: bool = False
+    zeros_until_known: bool = False
+
+
+_DIALECTS = (
+    Dialect("GPSBabel CSV", ("no", "latitude", "longitude", "date", "time"), utc=True),
+    Dialect("MTK logger CSV", ("index", "rcr", "time"), utc=True),
+    Dialect("AndroSensor", ("timesincestartinms",)),
+    Dialect("SensorLog", ("accelerometeraccelerationx",), unit=GRAVITY, apple_signs=True),
+    Dialect("SensorLog", ("motionuseraccelerationx",), unit=GRAVITY, apple_signs=True),
+    Dialect("Physics Toolbox", ("gfx", "gftotal"), unit=GRAVITY, apple_signs=True),
+    Dialect("Physics Toolbox", ("gfx",), unit=GRAVITY, zeros_until_known=True),
+    Dialect("Physics Toolbox", ("ax", "at"), unit=1),
+    Dialect("Physics Toolbox", ("ax", "wx"), zeros_until_known=True),
+    Dialect("Sensor Logger", ("time", "secondselapsed")),
+    Dialect("CSV"),
+)
+
+
+def dialect_of(header: Sequence[str]) -> Dialect:
+    names = set(map(key, header))
+    return next(dialect for dialect in _DIALECTS if names.issuperset(dialect.names))

@@ -1,0 +1,45 @@
+"""One person's legs, ready to be exported."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from tmgui.core.clock import Clock
+from tmgui.core.legs import Leg
+from tmgui.core.track import Track
+
+COLUMNS = (
+    *("person", "start", "end", "mode", "confidence", "origin", "distance_m"),
+    *("note", "bad_data", "model_mode", "reason"),
+)
+
+
+@dataclass(frozen=True)
+class Diary:
+    person: str
+    legs: Sequence[Leg]
+    clock: Clock
+    track: Callable[[int, int], Track]  # the fixes of a span, so that big exports stream
+
+    def records(self) -> Iterator[tuple[Leg, dict[str, Any]]]:
+        """Each leg, with its value for each of COLUMNS."""
+        last, last_text = None, ""
+        for leg in self.legs:
+            start = last_text if leg.start == last else self.clock.iso(leg.start)
+            last, last_text = leg.end, self.clock.iso(leg.end)
+            yield (
+                leg,
+                {
+                    "person": self.person,
+                    "start": start,
+                    "end": last_text,
+                    "mode": leg.mode,
+                    "confidence": round(float(leg.confidence), 3),
+                    "origin": leg.origin,
+                    "distance_m": round(float(leg.distance_m), 1),
+                    "note": leg.note,
+                    "bad_data": bool(leg.bad_data),
+                    "model_mode": leg.prediction.mode if leg.probabilities else "",
+                    "reason": leg.reason,
+                },
+            )

@@ -1,0 +1,176 @@
+"""Google Timeline in its four layouts, streamed. Google's guesses at modes are left out."""
+
+import codecs
+import json
+import re
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import ijson
+import numpy as np
+
+from tmgui.core.errors import TmguiError
+from tmgui.core.reading import Reading, Report
+from tmgui.core.units import MINUTE
+from tmgui.formats import limits
+from tmgui.formats.fixes import make_track
+from tmgui.formats.numbers import number, numbers
+from tmgui.formats.source import CUT_OFF, NotData, Source
+from tmgui.formats.times import read_times
+
+# A time, minutes to add to it, latitude, longitude, altitude and accuracy.
+Fix = tuple[Any, Any, float, float, Any, Any]
+
+_NAN = float("nan")
+_PAIR = re.compile(r"(?:geo:)?\s*([-+.\d]+)°?\s*,\s*([-+.\d]+)")
+_NOT_STRUCTURE = bytes(set(range(256)) - set(b'"[]{}'))
+
+
+def is_json(source: Source) -> bool:
+    return source.suffix == ".json" or re.match(rb'[\[\s]*\{\s*"', source.opening) is not None
+
+
+def read_timeline(source: Source) -> Reading:
+    report = Report()
+    parts = [_columns(fixes) for fixes in _batches(source, report) if fixes]
+    if not parts:
+        if report.notes and any(name.lower().encode() in source.opening for name in _LISTS if name):
+            raise TmguiError("it is damaged or cut off before its first position")
+        raise NotData("it has no Google Timeline positions")
+    columns = np.concatenate(parts, axis=1)
+    parts.clear()
+    return Reading(source.name, "Google Timeline", report, track=make_track(report, *columns))
+
+
+def _batches(source: Source, report: Report) -> Iterator[list[Fix]]:
+    # Each list that is looked for costs a pass of the parser, and the largest files have but one.
+    first = re.match(rb'\[|\{\s*"(locations|timelineobjects)"', source.opening)
+    names = [n for n in _LISTS if not first or n.lower().encode() == (first[1] or b"")]
+    found = {name: ijson.sendable_list() for name in names}
+    parsers = [
+        ijson.items_coro(items, f"{name}.item".lstrip("."), use_float=True)
+        for name, items in found.items()
+    ]
+    idle = 0
+    for block in _utf8_blocks(source):
+        try:
+            for parser in parsers:
+                parser.send(block)
+        except (ijson.JSONError, ValueError):
+            report.notes.append("The file is damaged. What came before the damage was kept.")
+        idle = 0 if any(found.values()) else idle + len(block)
+        if idle > limits.JSON_RECORD_BYTES:
+            raise NotData("it has no Google Timeline positions, or a record over the limit")
+        for name, items in found.items():
+            yield [fix for item in items if isinstance(item, dict) for fix in _LISTS[name](item)]
+            items.clear()
+        if report.notes:
+            break
+    for parser in parsers:
+        try:
+            parser.close()
+        except (ijson.JSONError, ValueError):
+            report.notes[:] = report.notes or [CUT_OFF]
+
+
+def _utf8_blocks(source: Source) -> Iterator[bytes]:
+    """Checked for depth, since the parser's memory grows with the square of it."""
+    decoder = codecs.getincrementaldecoder(json.detect_encoding(source.head))("replace")
+    depth, quotes, escape = 0, 0, b""
+    for raw in source.blocks(limits.STREAMED_BYTES):
+        block = decoder.decode(raw).encode()
+        bare = (escape + block).replace(b"\\\\", b"").replace(b'\\"', b"")
+        escape = b"\\" if bare.endswith(b"\\") else b""
+        marks = np.frombuffer(bare.translate(None, _NOT_STRUCTURE).replace(b'""', b""), np.uint8)
+        if len(marks):
+            in_text = (quotes + np.cumsum(marks == ord('"'))) % 2
+            steps = np.isin(marks, list(b"[{")).astype(int) - np.isin(marks, list(b"]}"))
+            depths = depth + np.cumsum(steps * (1 - in_text))
+            if depths.max() > limits.JSON_DEPTH:
+                raise TmguiError(f"it is nested over {limits.JSON_DEPTH} deep, the limit")
+            depth, quotes = depths[-1], in_text[-1]
+        if block:
+            yield block
+
+
+def _columns(fixes: list[Fix]) -> np.ndarray:
+    moments, *rest = zip(*fixes, strict=True)
+    minutes, lat, lon, altitude, accuracy = map(numbers, rest)
+    time = read_times(moments).time + np.clip(minutes, -1e9, 1e9) * MINUTE
+    return np.array([time, lat, lon, altitude, accuracy])
+
+
+def _part(item: Any, *names: str) -> dict[str, Any]:
+    for name in names:
+        item = item.get(name) if isinstance(item, dict) else None
+    return item if isinstance(item, dict) else {}
+
+
+def _parts(item: dict[str, Any], name: str) -> list[dict[str, Any]]:
+    found = item.get(name)
+    return [part for part in found if isinstance(part, dict)] if isinstance(found, list) else []
+
+
+def _from_e7(value: Any, limit: float) -> float:
+    degrees = number(value) / 1e7
+    return degrees - 2**32 / 1e7 if degrees > limit else degrees  # written as unsigned
+
+
+def _e7_fix(time: Any, place: dict[str, Any]) -> Fix:
+    lat = _from_e7(place.get("latitudeE7", place.get("latE7")), 90)
+    lon = _from_e7(place.get("longitudeE7", place.get("lngE7")), 180)
+    accuracy = place.get("accuracy", place.get("accuracyMeters", _NAN))
+    return time, 0, lat, lon, place.get("altitude", _NAN), accuracy
+
+
+def _text_fix(time: Any, place: Any, minutes: Any = 0) -> Fix:
+    about = place if isinstance(place, dict) else {"latLng": place}
+    pair = _PAIR.match(str(about.get("latLng") or about.get("LatLng")))
+    lat, lon = map(number, pair.groups()) if pair else (_NAN, _NAN)
+    return time, minutes, lat, lon, about.get("altitudeMeters"), about.get("accuracyMeters")
+
+
+def _stamp(item: dict[str, Any], name: str = "timestamp") -> Any:
+    return item.get(name) or item.get(f"{name}Ms")
+
+
+def _record(item: dict[str, Any]) -> Iterator[Fix]:
+    yield _e7_fix(_stamp(item), item)
+
+
+def _timeline_object(item: dict[str, Any]) -> Iterator[Fix]:
+    visit = _part(item, "placeVisit")
+    span = visit or _part(item, "activitySegment")
+    for point in _parts(_part(span, "simplifiedRawPath"), "points"):
+        yield _e7_fix(_stamp(point), point)
+    # The centre is where the person was; the location is the address of the place.
+    centre = {"latE7": visit.get("centerLatE7"), "lngE7": visit.get("centerLngE7")}
+    stayed = centre if centre["latE7"] else _part(visit, "location")
+    for end in ("start", "end"):
+        if place := stayed or _part(span, f"{end}Location"):
+            yield _e7_fix(_stamp(_part(span, "duration"), f"{end}Timestamp"), place)
+
+
+def _segment(item: dict[str, Any]) -> Iterator[Fix]:
+    for point in _parts(item, "timelinePath"):
+        minutes = 0 if "time" in point else point.get("durationMinutesOffsetFromStartTime")
+        yield _text_fix(point.get("time", item.get("startTime")), point.get("point"), minutes)
+    stayed = _part(item, "visit", "topCandidate").get("placeLocation")
+    for end in ("start", "end"):
+        if place := stayed or _part(item, "activity").get(end):
+            yield _text_fix(item.get(f"{end}Time"), place)
+
+
+def _signal(item: dict[str, Any]) -> Iterator[Fix]:
+    if position := _part(item, "position"):
+        yield _text_fix(position.get("timestamp"), position)
+
+
+# The lists at the top of a file. An iPhone's file is itself the list.
+_LISTS: dict[str, Callable[[dict[str, Any]], Iterator[Fix]]] = {
+    "locations": _record,
+    "timelineObjects": _timeline_object,
+    "semanticSegments": _segment,
+    "rawSignals": _signal,
+    "": _segment,
+}

@@ -1,0 +1,95 @@
+"""Legs as an interactive map, in one HTML file."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from tmgui.core.legs import Leg
+from tmgui.core.modes import STILL, in_table_order, mode_style
+from tmgui.core.track import Track
+from tmgui.formats.diary import Diary
+from tmgui.formats.geo_out import centre
+
+# A page opened from disk sends no Referer, and OpenStreetMap and CARTO refuse it their tiles.
+_BACKGROUNDS = {
+    "Streets": "Esri.WorldStreetMap",
+    "Plain": "Esri.WorldGrayCanvas",
+    "Satellite": "Esri.WorldImagery",
+    "Terrain": "OpenTopoMap",
+}
+_GRAIN = 1e-4  # degrees, about 10 m: nearer fixes add to the file but not to the picture
+
+
+def write_map(path: Path, diaries: Iterable[Diary]) -> None:
+    import folium
+
+    features = defaultdict(list)
+    corners = []
+    for diary in diaries:
+        for leg in diary.legs:
+            if not leg.bad_data and len(track := diary.track(leg.start, leg.end)):
+                points = _points(track, leg.mode == STILL)
+                corners += [np.min(points, axis=0), np.max(points, axis=0)]
+                features[leg.mode].append(_feature(diary, leg, points, len(corners)))
+    page = folium.Map(tiles=None, control_scale=True, prefer_canvas=True)
+    for index, (name, tiles) in enumerate(_BACKGROUNDS.items()):
+        folium.TileLayer(tiles, name=name, show=index == 0).add_to(page)
+    for mode in in_table_order(set(features)):
+        colour = mode_style(mode).colour
+        folium.GeoJson(
+            {"type": "FeatureCollection", "features": features[mode]},
+            name=f"<span style='color:{colour}'>&#9632;</span> {_as_text(mode)}",
+            style_function=partial(_style, colour),
+            marker=folium.CircleMarker(radius=7, fill=True, fill_opacity=0.5),
+            tooltip=folium.GeoJsonTooltip(["about"], labels=False),
+        ).add_to(page)
+    folium.LayerControl(collapsed=False).add_to(page)
+    if corners:
+        (west, south), (east, north) = np.min(corners, 0).tolist(), np.max(corners, 0).tolist()
+        page.fit_bounds([[south, west], [north, east]], max_zoom=16)
+    path.write_text(page.get_root().render(), encoding="utf-8")
+
+
+def _style(colour: str, feature: dict[str, Any]) -> dict[str, Any]:
+    dashes = None if feature["properties"]["confirmed"] else "8 6"
+    return {"color": colour, "fillColor": colour, "weight": 4, "dashArray": dashes}
+
+
+def _points(track: Track, stay: bool) -> list[list[float]]:
+    if stay:
+        return [centre(track)]
+    points = np.column_stack([np.unwrap(track.lon, period=360), track.lat])
+    moved = np.diff(points // _GRAIN, axis=0, prepend=np.nan).any(axis=1)
+    moved[-1] = True
+    return list(np.round(points[moved], 5).tolist())
+
+
+def _feature(diary: Diary, leg: Leg, points: list[list[float]], number: int) -> dict[str, Any]:
+    confirmed = leg.origin == "label"
+    start, end = diary.clock.local(leg.start), diary.clock.local(leg.end)
+    lines = (
+        f"{diary.person}: {leg.mode}",
+        f"{start:%Y-%m-%d %H:%M} to {end:%H:%M}, {leg.distance_m / 1000:.1f} km",
+        "confirmed" if confirmed else f"predicted, {leg.confidence:.0%} sure",
+        leg.note,
+    )
+    single = len(points) == 1
+    return {
+        "type": "Feature",
+        "id": number,
+        "properties": {"about": "<br>".join(map(_as_text, lines)), "confirmed": confirmed},
+        "geometry": {
+            "type": "Point" if single else "LineString",
+            "coordinates": points[0] if single else points,
+        },
+    }
+
+
+def _as_text(text: str) -> str:
+    """Safe in HTML, in the script around it, and in the templates that folium renders twice."""
+    return re.sub(r"[^\w .,:%-]", lambda match: f"&#{ord(match[0])};", text)

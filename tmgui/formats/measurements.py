@@ -1,0 +1,184 @@
+"""A table's columns as times, positions and sensor signals, in the project's units."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from tmgui.core.reading import Report
+from tmgui.core.track import Track
+from tmgui.core.units import DAY, SECOND
+from tmgui.formats import headers
+from tmgui.formats.dialects import dialect_of
+from tmgui.formats.fixes import believable, make_track, on_earth
+from tmgui.formats.numbers import is_number, numbers, plain, unit_in
+from tmgui.formats.samples import Signal, acceleration_factor, time_factor, typical_step
+from tmgui.formats.table import Kind, Table
+from tmgui.formats.times import Order, Times, counted_times, read_times, time_of_day
+from tmgui.formats.zones import QUARTER_HOUR, local_to_utc
+
+_MIDNIGHT = re.compile(r"[ T]0?0:00(:00(\.0+)?)?$")
+_FASTEST_TURN = 40.0  # rad/s: phones' gyroscopes stop at 2000°/s
+
+
+@dataclass
+class Measurements:
+    table: Table
+    roles: Mapping[str, int]
+    report: Report
+    order: Order | None = None
+    time: np.ndarray = field(init=False)  # UTC milliseconds, or elapsed ones
+
+    def __post_init__(self) -> None:
+        self.dialect = dialect_of(self.table.header)
+        kinds = {column: self._kind(role) for role, column in self.roles.items()}
+        self._cells = self.table.read(kinds, self.report)
+        self.lat, self.lon = self._degrees("lat", "north", "s"), self._degrees("lon", "east", "w")
+        self.time = self._utc(self._times())
+
+    def vector(self, name: str) -> Signal | None:
+        """Acceleration ("a", "linear", "gravity") in m/s², or rotation ("g") in rad/s."""
+        columns = headers.axes(self.roles, name)
+        if not columns:
+            return None
+        values = np.column_stack([numbers(self._cells[column]) for column in columns])
+        values[~(np.abs(values) < 1e30)] = np.nan
+        if self.dialect.zeros_until_known:
+            values[~np.logical_or.accumulate(values.any(axis=1))] = np.nan
+        if np.isnan(values).all():
+            return None
+        unit = self._unit(name + "x")
+        if name == "g":
+            in_degrees = np.nanpercentile(np.abs(values), 99) > _FASTEST_TURN
+            factor = headers.ROTATION_UNITS.get(unit, np.pi / 180 if in_degrees else 1.0)
+        else:
+            factor = headers.ACCELERATION_UNITS.get(unit) or self._unnamed_unit(name, values)
+            factor *= -1 if self.dialect.apple_signs else 1
+        return Signal(self.time, values * factor)
+
+    def speed(self) -> Signal | None:
+        if "speed" not in self.roles:
+            return None
+        speed = self._scaled("speed", headers.SPEED_UNITS)
+        no_fix = (self.lat == 0) & (self.lon == 0)
+        return Signal(self.time, np.where((speed < 0) | no_fix, np.nan, speed)[:, None])
+
+    def track(self, report: Report, held: bool = False) -> Track:
+        """`held`: the last position is written again on every row until the next comes."""
+        time = self.time
+        if "fix_time" in self.roles:
+            time = counted_times(self._numbers("fix_time")).time
+        altitude = self._scaled("altitude", headers.LENGTH_UNITS)
+        accuracy = self._scaled("accuracy", headers.LENGTH_UNITS)
+        # Apple marks a fix as invalid by a negative accuracy.
+        apple = "fix_time" in self.roles
+        lat = np.where(apple & (accuracy < 0), np.nan, self.lat)
+        columns = np.array([time, lat, self.lon, altitude, accuracy])
+        if held:
+            columns = columns[:, on_earth(lat, self.lon)]
+            watched = columns[:1] if apple else columns[1:3]
+            columns = columns[:, np.diff(watched, prepend=np.nan).any(axis=0)]
+        return make_track(report, *columns)
+
+    def _kind(self, role: str) -> Kind:
+        if role in ("time", "date"):
+            sample = self.table.sample(self.roles[role])
+            counted = 2 * sum(is_number(cell) and not unit_in(cell)[2:] for cell in sample)
+            apart = role == "date" and "time" in self.roles
+            return "number" if counted > len(sample) and not apart else "text"
+        return "text" if role in ("north", "east") else "number"
+
+    def _unit(self, role: str) -> str:
+        return self.table.unit(self.roles[role]) if role in self.roles else ""
+
+    def _numbers(self, role: str) -> np.ndarray:
+        if role not in self.roles:
+            return np.full(len(next(iter(self._cells.values()))), np.nan)
+        values = numbers(self._cells[self.roles[role]])
+        return np.where(np.abs(values) < 1e30, values, np.nan)
+
+    def _scaled(self, role: str, units: Mapping[str, float]) -> np.ndarray:
+        return self._numbers(role) * units.get(self._unit(role), 1.0)
+
+    def _degrees(self, role: str, hemisphere: str, negative: str) -> np.ndarray:
+        degrees = self._scaled(role, {"e7": 1e-7})
+        if hemisphere not in self.roles:
+            return degrees
+        cells = self._cells[self.roles[hemisphere]]
+        flipped = [str(cell).strip().lower().startswith(negative) for cell in cells]
+        return np.where(flipped, -np.abs(degrees), degrees)
+
+    def _unnamed_unit(self, name: str, values: np.ndarray) -> float:
+        if self.dialect.unit:
+            return self.dialect.unit
+        gravity = headers.axes(self.roles, "gravity")
+        if name == "linear":  # it has no steady part to go by, but shares gravity's unit
+            values = np.array([numbers(self._cells[c]) for c in gravity]).T.reshape(-1, 3)
+        factor = acceleration_factor(values)
+        if factor != 1 and name != "gravity":
+            unit = "g" if factor > 1 else "mg"
+            self.report.notes.append(f"Acceleration has no unit, and by its size is in {unit}.")
+        return factor
+
+    def _times(self) -> Times:
+        role = "time" if "time" in self.roles else "date"
+        cells = self._cells[self.roles[role]]
+        if isinstance(cells, np.ndarray):
+            return self._counted(self._numbers(role), self._unit(role))
+        sample = self.table.sample(self.roles[role])
+        if sample and all(np.isnan([time_of_day(cell) for cell in sample])):
+            return read_times(cells, self.order)
+        if role == "time" and "date" in self.roles:
+            return self._on_dates(cells)
+        return _no_clock(np.array([time_of_day(cell) for cell in cells]), wraps=True)
+
+    def _on_dates(self, clocks: list[str]) -> Times:
+        dates = [_MIDNIGHT.sub("", plain(str(cell))) for cell in self._cells[self.roles["date"]]]
+        serials = {text for text in set(dates) if text.isdigit() and len(text) == 5}
+        written = {text: str(np.datetime64("1899-12-30") + int(text)) for text in serials}
+        moments = [
+            f"{written.get(date, date)} {clock.strip()}" if clock.strip() else ""
+            for date, clock in zip(dates, clocks, strict=True)
+        ]
+        return read_times(moments, self.order)
+
+    def _counted(self, values: np.ndarray, unit: str) -> Times:
+        known = values[~np.isnan(values)]
+        if not len(known):
+            return _no_clock(values)
+        middle, step = float(np.median(known)), typical_step(known)
+        sensor = any(headers.axes(self.roles, vector) for vector in ("a", "linear", "g"))
+        if unit not in headers.TIME_UNITS and (not sensor or step < SECOND / DAY):
+            counted = counted_times(values)
+            if 2 * believable(counted.time).sum() > len(known):
+                return counted
+        factor = headers.TIME_UNITS.get(unit) or time_factor(middle, step)
+        return _no_clock(np.round(values * factor, 4))
+
+    def _utc(self, times: Times) -> np.ndarray:
+        if not times.any_unzoned:
+            return times.time
+        columns = (self.roles.get("time"), self.roles.get("date"))
+        named = " ".join(name for i, name in enumerate(self.table.header) if i in columns)
+        if self.dialect.utc or re.search("utc|gmt", named, re.IGNORECASE):
+            self.report.notes.append(
+                "Times have no zone, and were read as UTC, as the format says."
+            )
+            return times.time
+        ahead = times.time - counted_times(self._numbers("fix_time")).time
+        if (np.abs(ahead) < DAY).any():
+            offset = round(np.median(ahead[np.abs(ahead) < DAY]) / QUARTER_HOUR) * QUARTER_HOUR
+            self.report.notes.append(
+                f"Times have no zone. By the GPS clock they are UTC{offset / 3.6e6:+g}."
+            )
+            return np.where(times.zoned, times.time, times.time - offset)
+        return local_to_utc(times, self.lat, self.lon, self.report)
+
+
+def _no_clock(time: np.ndarray, wraps: bool = False) -> Times:
+    """Times that need no zone. A time of day with no date `wraps` at midnight."""
+    if wraps:
+        known = ~np.isnan(time)
+        time[known] = np.unwrap(time[known], period=DAY)
+    return Times(time, np.ones(len(time), bool))

@@ -1,0 +1,149 @@
+"""Recordings kept as a folder with a file for each sensor: phyphox and Sensor Logger."""
+
+import re
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from tmgui.core.errors import TmguiError
+from tmgui.core.reading import Reading, Report
+from tmgui.core.units import SECOND
+from tmgui.formats import headers
+from tmgui.formats.measurements import Measurements
+from tmgui.formats.samples import Signal, make_recording
+from tmgui.formats.source import Source
+from tmgui.formats.table import Table
+
+_PHYPHOX_FILE = re.compile(r"(linear )?accel(erometer|eration)( with(out)? g)?\.csv|raw data\.csv")
+_PHYPHOX_TIME = re.compile(rb"(time|t) ?\(s\)")
+# The files of Sensor Logger that are used, and what their x, y and z are.
+_LOGGER_FILES = {
+    "accelerometer.csv": "linear",
+    "gravity.csv": "gravity",
+    "totalacceleration.csv": "a",
+    "accelerometeruncalibrated.csv": "a",
+    "gyroscope.csv": "g",
+    "gyroscopeuncalibrated.csv": "g",
+    "location.csv": "",
+}
+
+
+def phyphox_files(files: Sequence[Source], meta: Sequence[Source]) -> list[Source]:
+    """Those of a folder's files, and of its folder `meta`, that are one recording."""
+    meta = [source for source in meta if source.filename in ("time.csv", "device.csv")]
+    if not meta and not any(_PHYPHOX_FILE.fullmatch(source.filename) for source in files):
+        return []
+    tables = [s for s in files if s.suffix == ".csv" and _PHYPHOX_TIME.search(s.opening[:300])]
+    return [*tables, *meta] if tables else []
+
+
+def sensor_logger_files(files: Sequence[Source], meta: Sequence[Source]) -> list[Source]:
+    if not any(s.filename in _LOGGER_FILES and b"seconds_elapsed" in s.opening for s in files):
+        return []
+    return [
+        source
+        for source in files
+        if source.suffix == ".csv"
+        and (
+            source.filename.endswith("metadata.csv")
+            or not source.opening
+            or b"seconds_elapsed" in source.opening
+        )
+    ]
+
+
+def read_phyphox(name: str, files: Sequence[Source]) -> Reading:
+    report = Report()
+    starts = next((_starts(s) for s in files if s.filename == "time.csv"), np.empty((2, 0)))
+    tables = []
+    # A custom experiment names its files freely. The standard ones are preferred.
+    for source in sorted(files, key=lambda source: not _PHYPHOX_FILE.fullmatch(source.filename)):
+        if source.parts[-2] != "meta" and (table := _measure(source, report)):
+            if starts.size:  # the experiment's time stands still during a pause
+                run = np.maximum(starts[0].searchsorted(table.time, "right") - 1, 0)
+                table.time = table.time + (starts[1] - starts[0])[run]
+            tables.append(table)
+    signals = {vector: _first(tables, vector) for vector in ("a", "linear", "gravity", "g")}
+    if sum(bool(headers.axes(table.roles, "a")) for table in tables) > 1:
+        report.notes.append("Several files hold acceleration. Only the first was read.")
+    if not starts.size and not (signals["a"] or signals["linear"]):
+        raise TmguiError("it has no acceleration, and no meta/time.csv to date its positions")
+    return _reading(name, "phyphox", report, signals, tables)
+
+
+def read_sensor_logger(name: str, files: Sequence[Source]) -> Reading:
+    report = Report()
+    by_name = {source.filename: source for source in files}
+    about = _metadata(by_name["metadata.csv"]) if "metadata.csv" in by_name else {}
+    apple = about.get("platform") == "ios" and about.get("standardisation") != "true"
+    signals: dict[str, Signal | None] = {}
+    tables = []
+    for filename, vector in _LOGGER_FILES.items():
+        complete = vector == "a" and signals.get("linear") and signals.get("gravity")
+        if filename not in by_name or signals.get(vector) or complete:
+            continue
+        if table := _measure(by_name[filename], report):
+            tables.append(table)
+            signal = table.vector(vector)
+            flip = signal and apple and vector != "g"
+            signals[vector] = replace(signal, values=-signal.values) if signal and flip else signal
+    return _reading(name, "Sensor Logger", report, signals, tables)
+
+
+def _reading(
+    name: str,
+    app: str,
+    report: Report,
+    signals: Mapping[str, Signal | None],
+    tables: Sequence[Measurements],
+) -> Reading:
+    report.notes[:] = dict.fromkeys(report.notes)
+    location = next((table for table in tables if {"lat", "lon"} <= table.roles.keys()), None)
+    acceleration = signals.get("a") or signals.get("linear")
+    if not acceleration:
+        if not location:
+            raise TmguiError("it has neither acceleration nor positions")
+        return Reading(name, app, report, track=location.track(report))
+    speed = location.speed() if location else None
+    recording = make_recording(
+        report, acceleration, signals.get("gravity"), signals.get("g"), speed
+    )
+    reading = Reading(name, app, report, recording=recording)
+    if location:
+        with suppress(TmguiError):  # no fix came, or there is no clock to place them by
+            reading.track = location.track(Report())
+    return reading
+
+
+def _measure(source: Source, report: Report) -> Measurements | None:
+    if not source.opening:
+        return None
+    table = Table.open(source, headers.known_names)
+    roles = headers.find_roles(table.header, source.filename)
+    if "time" not in roles or len(roles) < 3 or not table.preview:
+        return None
+    return Measurements(table, roles, Report(notes=report.notes))
+
+
+def _first(tables: Sequence[Measurements], vector: str) -> Signal | None:
+    return next(filter(None, (table.vector(vector) for table in tables)), None)
+
+
+def _starts(source: Source) -> np.ndarray:
+    """When each run began, in milliseconds: by the experiment's time, and by the clock."""
+    table = Table.open(source, starts_data=lambda row: row[:1] in (["START"], ["start"]))
+    cells = table.read({0: "text", 1: "number", 2: "number"}, Report())
+    times = np.clip([cells[1], cells[2]], -1e12, 1e12) * SECOND
+    began = np.array([event.strip().upper() == "START" for event in cells[0]], bool)
+    return times[:, began & np.isfinite(times).all(axis=0)]
+
+
+def _metadata(source: Source) -> dict[str, str]:
+    if b"platform" not in source.opening:
+        return {}
+    table = Table.open(source, lambda row: 2 * ("platform" in map(headers.key, row)))
+    values = next((row for _, row in table.rows()), [])
+    pairs = zip(table.header, values, strict=False)
+    return {headers.key(name): value.strip().lower() for name, value in pairs}

@@ -1,0 +1,44 @@
+"""Garmin's Training Center XML."""
+
+import numpy as np
+
+from tmgui.core.reading import Reading, Report
+from tmgui.formats.fixes import make_track, offer
+from tmgui.formats.numbers import numbers
+from tmgui.formats.source import Source
+from tmgui.formats.times import read_times
+from tmgui.formats.xml_stream import UNZONED, forget_before, has_root, local_name, whole_elements
+
+_ROOT = "TrainingCenterDatabase"
+_FIELDS = ("Time", "LatitudeDegrees", "LongitudeDegrees", "AltitudeMeters")
+
+
+def is_tcx(source: Source) -> bool:
+    return source.suffix == ".tcx" or has_root(source, _ROOT)
+
+
+def read_tcx(source: Source) -> Reading:
+    report = Report()
+    wanted = [f"{{*}}{name}" for name in _FIELDS]
+    cells: list[str | None] = []
+    sports: list[tuple[int, str | None]] = []
+    for batch in whole_elements(source, _ROOT, ("Trackpoint", "Activity"), report):
+        for element in batch:
+            if local_name(element) == "Activity":
+                sports.append((len(cells) // 4, element.get("Sport")))
+                element.clear(keep_tail=True)
+            else:
+                found = {local_name(child): child.text for child in element.iter(wanted)}
+                cells += map(found.get, _FIELDS)
+                forget_before(element)
+    times = read_times(cells[::4])
+    if times.any_unzoned:
+        report.notes.append(UNZONED)
+    track = make_track(report, times.time, *(numbers(cells[i::4]) for i in (1, 2, 3)))
+    parts = np.split(times.time, [end for end, _ in sports])
+    offered = [
+        label
+        for (_, sport), time in zip(sports, parts, strict=False)
+        for label in offer(sport, time)
+    ]
+    return Reading(source.name, "TCX", report, track=track, offered=offered)

@@ -1,0 +1,40 @@
+"""Exports. The suffix is passed apart from the path, so that the caller can write to a scratch."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from tmgui.core.errors import TmguiError
+from tmgui.formats import geo_out, html_out, tables_out
+from tmgui.formats.diary import Diary
+from tmgui.formats.tables_out import write_csv
+
+__all__ = ["SUFFIXES", "write_csv", "write_diary", "write_table"]
+
+_WRITERS: dict[str, tuple[str, Callable[[Path, Iterable[Diary]], None]]] = {
+    ".csv": ("CSV table", tables_out.write_csv_file),
+    ".parquet": ("Parquet table", tables_out.write_parquet),
+    ".geojson": ("GeoJSON", geo_out.write_geojson),
+    ".gpx": ("GPX, a track per leg", geo_out.write_gpx),
+    ".html": ("Interactive map", html_out.write_map),
+    ".txt": ("GeoLife labels.txt, confirmed legs only", tables_out.write_geolife_labels),
+}
+_TABLE_WRITERS = {
+    ".csv": tables_out.write_csv_columns,
+    ".parquet": tables_out.write_parquet_columns,
+}
+SUFFIXES = {suffix: description for suffix, (description, _) in _WRITERS.items()}
+
+
+def write_diary(path: Path, suffix: str, diaries: Iterable[Diary]) -> None:
+    _WRITERS[_known(suffix, _WRITERS)][1](path, diaries)
+
+
+def write_table(path: Path, suffix: str, columns: Mapping[str, Sequence[Any]]) -> None:
+    _TABLE_WRITERS[_known(suffix, _TABLE_WRITERS)](path, columns)
+
+
+def _known(suffix: str, writers: Mapping[str, object]) -> str:
+    if suffix.lower() not in writers:
+        raise TmguiError(f"cannot export as {suffix!r}: end the name with {', '.join(writers)}")
+    return suffix.lower()
