@@ -25,25 +25,20 @@ class Edit:
         return cls(labels[0].start, labels[-1].end, labels)
 
 
-def _human_part(leg: Leg) -> Label:
-    mode = leg.mode if leg.origin == "label" else None
-    return Label(leg.start, leg.end, mode, leg.note, leg.bad_data)
-
-
 def _notes(legs: Sequence[Leg]) -> str:
     return "; ".join(dict.fromkeys(leg.note for leg in legs if leg.note))
 
 
 def set_mode(leg: Leg, mode: str) -> Edit:
-    return Edit.writing(replace(_human_part(leg), mode=mode))
+    return Edit.writing(replace(leg.label, mode=mode))
 
 
 def set_note(leg: Leg, note: str) -> Edit:
-    return Edit.writing(replace(_human_part(leg), note=note))
+    return Edit.writing(replace(leg.label, note=note))
 
 
 def set_bad_data(leg: Leg, bad_data: bool) -> Edit:
-    return Edit.writing(replace(_human_part(leg), bad_data=bad_data))
+    return Edit.writing(replace(leg.label, bad_data=bad_data))
 
 
 def clear(leg: Leg) -> Edit:
@@ -55,9 +50,7 @@ def clear(leg: Leg) -> Edit:
 def confirm(legs: Sequence[Leg]) -> Edit:
     """Take a run of legs as they stand. A leg that the model could not name stays unnamed."""
     labels = (
-        _human_part(leg)
-        if leg.reviewed or leg.mode == UNKNOWN
-        else replace(_human_part(leg), mode=leg.mode)
+        leg.label if leg.reviewed or leg.mode == UNKNOWN else replace(leg.label, mode=leg.mode)
         for leg in legs
     )
     return Edit.writing(*labels)
@@ -78,7 +71,7 @@ def label_span(
 def split(leg: Leg, time: int) -> Edit:
     if not leg.start + SHORTEST_LEG <= time <= leg.end - SHORTEST_LEG:
         raise TmguiError("Point inside a leg to split it.")
-    whole = _human_part(leg)
+    whole = leg.label
     return Edit.writing(replace(whole, end=time), replace(whole, start=time, note=""))
 
 
@@ -95,6 +88,4 @@ def move_boundary(before: Leg, after: Leg, time: int) -> Edit:
     if after.end - before.start < 2 * SHORTEST_LEG:
         raise TmguiError("These legs are too short to resize.")
     time = min(max(time, before.start + SHORTEST_LEG), after.end - SHORTEST_LEG)
-    return Edit.writing(
-        replace(_human_part(before), end=time), replace(_human_part(after), start=time)
-    )
+    return Edit.writing(replace(before.label, end=time), replace(after.label, start=time))

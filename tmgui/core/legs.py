@@ -59,5 +59,11 @@ class Leg:
         return self.origin == "label" or self.bad_data
 
     @property
+    def label(self) -> Label:
+        """The part of the leg that a human said, or would say by keeping its bounds."""
+        mode = self.mode if self.origin == "label" else None
+        return Label(self.start, self.end, mode, self.note, self.bad_data)
+
+    @property
     def prediction(self) -> Prediction:
         return Prediction(self.start, self.end, self.probabilities, self.reason)

@@ -7,9 +7,13 @@ from dataclasses import replace
 from typing import TypeVar
 
 from tmgui.core.legs import Label, Leg, Prediction
+from tmgui.core.units import SECOND
 
 Span = TypeVar("Span", Label, Prediction, Leg)
 Cover = TypeVar("Cover", Label, Prediction, Leg)
+
+# Label files leave a second or two between legs, which is no leg of its own.
+_SHORTEST_LEFTOVER = 5 * SECOND
 
 
 def _reach(spans: Sequence[Span], start: int, end: int) -> slice:
@@ -72,9 +76,18 @@ def pooled(predictions: Sequence[Prediction], start: int, end: int) -> Predictio
 
 def diary(labels: Sequence[Label], predictions: Sequence[Prediction]) -> list[Leg]:
     """Labels laid over predictions. Distances are left for the caller, who has the track."""
-    legs = [_leg(Label(p.start, p.end), p) for p in uncovered(predictions, labels)]
+    whole = {(p.start, p.end) for p in predictions}
+    legs = [
+        _leg(Label(p.start, p.end), p)
+        for p in uncovered(predictions, labels)
+        if p.end - p.start >= _SHORTEST_LEFTOVER or (p.start, p.end) in whole
+    ]
     legs += [_leg(label, pooled(predictions, label.start, label.end)) for label in labels]
     return sorted(legs, key=lambda leg: leg.start)
+
+
+def with_prediction(leg: Leg, said: Prediction) -> Leg:
+    return replace(_leg(leg.label, said), distance_m=leg.distance_m)
 
 
 def _leg(label: Label, said: Prediction) -> Leg:

@@ -1,0 +1,58 @@
+"""Points as blobs of columns. No chunk crosses the top of an hour, so a day is a range scan."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from tmgui.core.recording import CHANNELS, SensorRecording
+from tmgui.core.runs import run_edges
+from tmgui.core.track import Track
+from tmgui.core.units import HOUR, MINUTE
+
+CHUNK_SPAN = HOUR
+# Local midnight always falls on a quarter hour, so a chunk's ends tell every day that it touches.
+_SENSOR_SPAN = 15 * MINUTE
+_PER_DEGREE = 1e7  # about a centimetre
+
+Chunk = tuple[int, int, int, bytes]  # first time, last time, count, data
+
+
+def _cut(time: np.ndarray, span: int) -> Iterator[slice]:
+    edges = run_edges(time // span).tolist()
+    return map(slice, edges, edges[1:])
+
+
+def track_chunks(track: Track) -> Iterator[Chunk]:
+    columns = np.empty((5, len(track)), "<i4")
+    columns[0] = track.time % CHUNK_SPAN
+    columns[1:3] = np.round(track.lat * _PER_DEGREE), np.round(track.lon * _PER_DEGREE)
+    columns[3:].view("<f4")[:] = track.altitude, track.accuracy
+    for rows in _cut(track.time, CHUNK_SPAN):
+        time = track.time[rows]
+        yield int(time[0]), int(time[-1]), len(time), columns[:, rows].tobytes()
+
+
+def read_track(chunks: list[tuple[int, bytes]]) -> Track:
+    """From (first time, data) pairs of one source, in order."""
+    parts = [np.frombuffer(data, "<i4").reshape(5, -1) for _, data in chunks]
+    hours = np.array([start - start % CHUNK_SPAN for start, _ in chunks], np.int64)
+    columns = np.concatenate(parts, axis=1)
+    time = np.repeat(hours, [part.shape[1] for part in parts]) + columns[0]
+    lat, lon = columns[1:3] / _PER_DEGREE
+    return Track(time, lat, lon, *columns[3:].view("<f4"))
+
+
+def recording_chunks(recording: SensorRecording) -> Iterator[Chunk]:
+    for rows in _cut(recording.time, _SENSOR_SPAN):
+        part = recording[rows]
+        data = part.time.astype("<f8").tobytes() + part.samples.astype("<f4").tobytes()
+        yield int(part.time[0]), int(part.time[-1]), len(part), data
+
+
+def read_recording(chunks: list[tuple[int, bytes]]) -> SensorRecording:
+    parts = []
+    for _, data in chunks:
+        count = len(data) // (8 + 4 * len(CHANNELS))
+        samples = np.frombuffer(data, "<f4", offset=8 * count).reshape(count, -1)
+        parts.append(SensorRecording(np.frombuffer(data, "<f8", count), samples))
+    return SensorRecording.join(parts)

@@ -1,0 +1,193 @@
+"""Imported files and their points."""
+
+import hashlib
+import json
+import time
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import astuple, dataclass
+
+import numpy as np
+
+from tmgui.core.legs import Label
+from tmgui.core.merging import merged
+from tmgui.core.reading import Reading
+from tmgui.core.recording import SensorRecording
+from tmgui.core.track import Track
+from tmgui.core.units import DAWN, DUSK, SECOND
+from tmgui.library import chunks
+from tmgui.library.database import Database
+
+
+@dataclass(frozen=True)
+class Source:
+    id: int
+    person: str
+    name: str
+    format: str
+    imported: int
+    start: int
+    end: int
+    fixes: int
+    samples: int
+    labels: int
+    priority: int  # where sources overlap, the highest is used, and among equals the densest
+    report: list[str]
+    offered: list[Label]  # modes written in the file, which the user may take as labels
+
+
+_COLUMNS = "id, person, name, format, imported, start, end, fixes, samples, labels, priority"
+
+
+def _source(row: Sequence) -> Source:
+    *plain, report, offered = row
+    return Source(*plain, json.loads(report), [Label(*cells) for cells in json.loads(offered)])  # type: ignore[call-arg]
+
+
+def content_digest(reading: Reading) -> str:
+    """The same for two files with the same content, whatever they are called."""
+    digest = hashlib.sha256(repr(reading.labels).encode())
+    arrays = [*reading.track.columns[:3]] if reading.track else []
+    arrays += [reading.recording.time, reading.recording.samples] if reading.recording else []
+    for array in arrays:
+        digest.update(np.ascontiguousarray(array).data)
+    return digest.hexdigest()
+
+
+class Sources:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    def of(self, person: str) -> list[Source]:
+        sql = f"SELECT {_COLUMNS}, report, offered FROM sources WHERE person = ? ORDER BY start"
+        return [_source(row) for row in self._db.rows(sql, person)]
+
+    def get(self, source: int) -> Source:
+        sql = f"SELECT {_COLUMNS}, report, offered FROM sources WHERE id = ?"
+        return _source(self._db.rows(sql, source)[0])
+
+    def has(self, person: str, digest: str) -> bool:
+        sql = "SELECT 1 FROM sources WHERE person = ? AND digest = ?"
+        return bool(self._db.rows(sql, person, digest))
+
+    def add(
+        self,
+        person: str,
+        reading: Reading,
+        digest: str,
+        zones: list[tuple[int, str]],
+        outline: np.ndarray,
+    ) -> Source:
+        stored = {
+            "gps": chunks.track_chunks(reading.track) if reading.track else (),
+            "sensor": chunks.recording_chunks(reading.recording) if reading.recording else (),
+        }
+        times = [int(t) for p in (reading.track, reading.recording) if p for t in p.time[[0, -1]]]
+        times = times or [t for label in reading.labels for t in (label.start, label.end)]
+        row = (
+            *(person, reading.name, reading.format, digest),
+            *(int(time.time() * SECOND), min(times), max(times)),
+            *(len(reading.track or ()), len(reading.recording or ()), len(reading.labels)),
+            json.dumps(reading.report.lines()),
+            json.dumps([astuple(label) for label in reading.offered]),
+        )
+        with self._db.transaction():
+            source = self._db.value(
+                "INSERT INTO sources (person, name, format, digest, imported, start, end,"
+                " fixes, samples, labels, report, offered)"
+                f" VALUES ({', '.join('?' * len(row))}) RETURNING id",
+                *row,
+            )
+            self._db.each(
+                "INSERT INTO chunks VALUES (?, ?, ?, ?, ?, ?, ?)",
+                ((source, person, kind, *chunk) for kind, own in stored.items() for chunk in own),
+            )
+            self._db.each("INSERT INTO zones VALUES (?, ?, ?)", ((source, *z) for z in zones))
+            self._db.rows(
+                "INSERT INTO outlines VALUES (?, ?)", source, outline.astype("<f4").tobytes()
+            )
+        return self.get(source)
+
+    def remove(self, source: int) -> None:
+        self._db.rows("DELETE FROM sources WHERE id = ?", source)
+
+    def reassign(self, source: int, person: str) -> None:
+        with self._db.transaction():
+            sql = "UPDATE OR IGNORE sources SET person = ? WHERE id = ? RETURNING id"
+            if self._db.value(sql, person, source) is None:
+                self.remove(source)  # they have the same content already
+            self._db.rows("UPDATE chunks SET person = ? WHERE source = ?", person, source)
+
+    def prefer(self, source: int) -> None:
+        sql = "UPDATE sources SET priority = (SELECT max(priority) + 1 FROM sources) WHERE id = ?"
+        self._db.rows(sql, source)
+
+    def withdraw_offer(self, source: int) -> None:
+        self._db.rows("UPDATE sources SET offered = '[]' WHERE id = ?", source)
+
+    def track(self, person: str, start: int = DAWN, end: int = DUSK) -> Track:
+        parts = [chunks.read_track(own) for own in self._chunks(person, "gps", start, end)]
+        return merged(parts or [Track.join([])]).between(start, end)
+
+    def recording(self, person: str, start: int = DAWN, end: int = DUSK) -> SensorRecording:
+        parts = [chunks.read_recording(own) for own in self._chunks(person, "sensor", start, end)]
+        return merged(parts or [SensorRecording.join([])]).between(start, end)
+
+    def _chunks(
+        self, person: str, kind: str, start: int, end: int
+    ) -> list[list[tuple[int, bytes]]]:
+        """Each source's chunks in the range, the best source first."""
+        by_source = defaultdict(list)
+        for *rank, first, data in self._db.rows(
+            "SELECT -priority, (s.end - s.start) / (iif(kind = 'gps', fixes, samples) + 0.0), id,"
+            " c.start, data FROM chunks c CROSS JOIN sources s ON s.id = c.source"
+            " WHERE c.person = ? AND c.start BETWEEN ? AND ? AND c.end >= ? AND kind = ?"
+            " ORDER BY c.start",
+            *(person, start - chunks.CHUNK_SPAN, end, start, kind),
+        ):
+            by_source[tuple(rank)].append((first, data))
+        return [by_source[rank] for rank in sorted(by_source)]
+
+    def coverage(
+        self, person: str, start: int = DAWN, end: int = DUSK, kind: str | None = None
+    ) -> np.ndarray:
+        """A row for each chunk in the range, in order: first time, last time, count."""
+        rows = self._db.rows(
+            "SELECT start, end, count FROM chunks WHERE person = ? AND start BETWEEN ? AND ?"
+            " AND end >= ? AND kind = coalesce(?, kind) ORDER BY start",
+            *(person, start - chunks.CHUNK_SPAN, end, start, kind),
+        )
+        return np.array(rows, np.int64).reshape(-1, 3)
+
+    def last_before(self, person: str, time: int) -> int | None:
+        """When the last chunk to start before `time` ends, or `time` - 1 if it is later."""
+        return self._db.value(
+            "SELECT min(?2 - 1, max(end)) FROM chunks WHERE person = ?1 AND start < ?2 AND start >="
+            " (SELECT max(start) - ?3 FROM chunks WHERE person = ?1 AND start < ?2)",
+            *(person, time, chunks.CHUNK_SPAN),
+        )
+
+    def first_from(self, person: str, time: int) -> int | None:
+        """When the first chunk to end at `time` or later starts, or `time` if it is earlier."""
+        return self._db.value(
+            "SELECT max(?2, start) FROM chunks WHERE person = ?1 AND start >= ?2 - ?3"
+            " AND end >= ?2 ORDER BY start LIMIT 1",
+            *(person, time, chunks.CHUNK_SPAN),
+        )
+
+    def track_around(self, person: str, start: int, end: int) -> Track:
+        """The fixes of a range, with a margin that reaches across a gap at either end."""
+        before, after = self.last_before(person, start), self.first_from(person, end)
+        first = start if before is None else before
+        last = end if after is None else after
+        return self.track(person, first - chunks.CHUNK_SPAN, last + chunks.CHUNK_SPAN)
+
+    def outline(self, person: str) -> np.ndarray:
+        """A coarse copy of all the person's tracks: lat and lon, with NaN between the lines."""
+        sql = "SELECT data FROM sources JOIN outlines ON id = source WHERE person = ?"
+        data = b"".join(row[0] for row in self._db.rows(sql, person))
+        return np.frombuffer(data, "<f4").reshape(-1, 2)
+
+    def zones(self, person: str) -> list[tuple[int, str]]:
+        sql = "SELECT since, zone FROM sources JOIN zones ON id = source WHERE person = ?"
+        return self._db.rows(sql, person)

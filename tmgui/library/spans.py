@@ -1,0 +1,101 @@
+"""Tables of spans that never overlap within a person: labels, predictions and legs."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import fields
+from typing import Any, Generic
+
+from tmgui.core.legs import Leg
+from tmgui.core.timeline import Span, clipped
+from tmgui.core.units import DAWN, DUSK
+from tmgui.library.database import Database
+
+
+class Spans(Generic[Span]):
+    def __init__(self, database: Database, table: str, kind: type[Span]) -> None:
+        self._db = database
+        self._table = table
+        self._kind: type[Span] = kind
+        self._names = [field.name for field in fields(kind)]
+        self._columns = ", ".join(self._names)
+        # Only the last span to start before a range can reach into it, so the key bounds the scan.
+        self._touching = (
+            "person = ?1 AND start < ?3 AND end > ?2 AND start >= coalesce("
+            f"(SELECT max(start) FROM {table} WHERE person = ?1 AND start <= ?2), ?2)"
+        )
+
+    def between(self, person: str, start: int = DAWN, end: int = DUSK) -> list[Span]:
+        """The spans that share any time with the range, whole and in order."""
+        sql = f"SELECT {self._columns} FROM {self._table} WHERE {self._touching} ORDER BY start"
+        return [self._span(row) for row in self._db.rows(sql, person, start, end)]
+
+    def replace(self, person: str, start: int, end: int, spans: Sequence[Span]) -> list[Span]:
+        """Make `spans` all that the range holds, and return those that it touched, whole."""
+        with self._db.transaction():
+            old = self.between(person, start, end)
+            kept = [*clipped(old[:1], DAWN, start), *spans, *clipped(old[-1:], end, DUSK)]
+            self._db.rows(f"DELETE FROM {self._table} WHERE {self._touching}", person, start, end)
+            self._db.each(
+                f"INSERT INTO {self._table} (person, {self._columns})"
+                f" VALUES (?{', ?' * len(self._names)})",
+                ((person, *(_cell(getattr(span, name)) for name in self._names)) for span in kept),
+            )
+        return old
+
+    def _span(self, row: Sequence[Any]) -> Span:
+        cells = dict(zip(self._names, row, strict=True))
+        if "probabilities" in cells:
+            cells["probabilities"] = json.loads(cells["probabilities"])
+        if "bad_data" in cells:
+            cells["bad_data"] = bool(cells["bad_data"])
+        return self._kind(**cells)
+
+
+def _cell(value: Any) -> Any:
+    return json.dumps(value) if isinstance(value, Mapping) else value
+
+
+class Legs(Spans[Leg]):
+    """The diary itself, kept ready so that summaries and exports read no points."""
+
+    def __init__(self, database: Database) -> None:
+        super().__init__(database, "legs", Leg)
+
+    def outline(
+        self, person: str, start: int, end: int
+    ) -> list[tuple[int, int, str, float, bool, bool]]:
+        """Start, end, mode, distance, reviewed and bad data. Much quicker than whole legs."""
+        return self._db.rows(
+            "SELECT start, end, mode, distance_m, origin = 'label' OR bad_data, bad_data"
+            f" FROM legs WHERE {self._touching} ORDER BY start",
+            *(person, start, end),
+        )
+
+    def matching(
+        self, person: str, start: int, end: int, mode: str | None, below: float | None, limit: int
+    ) -> list[Leg]:
+        """The first legs in the range that have the mode, and a confidence below `below`."""
+        rows = self._db.rows(
+            f"SELECT {self._columns} FROM legs WHERE {self._touching} AND mode = coalesce(?4, mode)"
+            " AND confidence < coalesce(?5, 2) ORDER BY start LIMIT ?6",
+            *(person, start, end, mode, below, limit),
+        )
+        return [self._span(row) for row in rows]
+
+    def most_doubtful(self, limit: int) -> list[tuple[str, Leg]]:
+        """The review queue: unconfirmed legs of every person, the least sure first."""
+        rows = self._db.rows(
+            f"SELECT person, {self._columns} FROM legs WHERE origin = 'prediction'"
+            " AND NOT bad_data AND probabilities != '{}' ORDER BY confidence LIMIT ?",
+            limit,
+        )
+        return [(row[0], self._span(row[1:])) for row in rows]
+
+    def set_routes(self, person: str, routes: Mapping[int, bytes]) -> None:
+        """Keep the route of each labelled leg, by its start, for the person's history."""
+        sql = "UPDATE legs SET route = ? WHERE person = ? AND start = ?"
+        self._db.each(sql, ((route, person, start) for start, route in routes.items()))
+
+    def routes(self, person: str) -> list[tuple[int, int, str, bytes]]:
+        sql = "SELECT start, end, mode, route FROM legs WHERE person = ? AND route NOT NULL"
+        return self._db.rows(sql + " ORDER BY start", person)

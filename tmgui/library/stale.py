@@ -1,0 +1,46 @@
+"""The ranges of time whose predictions are missing or out of date."""
+
+from tmgui.core.units import DAWN, DUSK
+from tmgui.library.database import Database
+
+
+class Stale:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    def revision(self, person: str) -> int:
+        return self._db.value("SELECT revision FROM people WHERE name = ?", person)
+
+    def mark(self, person: str, start: int = DAWN, end: int = DUSK) -> None:
+        with self._db.transaction():
+            sql = "UPDATE people SET revision = revision + 1 WHERE name = ? RETURNING revision"
+            revision = self._db.value(sql, person)
+            sql = "DELETE FROM stale WHERE person = ?1 AND start BETWEEN ?2 AND ?3 AND end <= ?3"
+            self._db.rows(sql, person, start, end)
+            self._db.rows("INSERT INTO stale VALUES (?, ?, ?, ?)", person, start, end, revision)
+
+    def mark_unless_analysed_with(self, person: str, models: str) -> None:
+        if self._db.value("SELECT analysed_with FROM people WHERE name = ?", person) != models:
+            with self._db.transaction():
+                self._db.rows("UPDATE people SET analysed_with = ? WHERE name = ?", models, person)
+                self.mark(person)
+
+    def ranges(self, person: str, start: int = DAWN, end: int = DUSK) -> list[tuple[int, int]]:
+        """Those inside the range, in order of their start. They may overlap."""
+        return self._db.rows(
+            "SELECT max(start, ?2), min(end, ?3) FROM stale"
+            " WHERE person = ?1 AND start < ?3 AND end > ?2 ORDER BY start",
+            *(person, start, end),
+        )
+
+    def clear(self, person: str, start: int, end: int, revision: int) -> None:
+        """What was marked after `revision` stays: the analysis did not see that change."""
+        with self._db.transaction():
+            old = self._db.rows(
+                "DELETE FROM stale WHERE person = ? AND start < ? AND end > ? AND revision <= ?"
+                " RETURNING start, end, revision",
+                *(person, end, start, revision),
+            )
+            rest = [(a, start, r) for a, _, r in old] + [(end, b, r) for _, b, r in old]
+            sql = "INSERT INTO stale VALUES (?, ?, ?, ?)"
+            self._db.each(sql, ((person, a, b, r) for a, b, r in rest if b > a))

@@ -1,0 +1,103 @@
+"""A library: a folder that holds everything a user has imported, labelled and trained."""
+
+import json
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import Any, Self
+from zoneinfo import available_timezones
+
+from tmgui.core.clock import Clock
+from tmgui.core.errors import TmguiError
+from tmgui.core.legs import Label, Prediction
+from tmgui.core.modes import MODES, UNKNOWN, in_table_order, mode_name
+from tmgui.library.database import Database
+from tmgui.library.sources import Sources
+from tmgui.library.spans import Legs, Spans
+from tmgui.library.stale import Stale
+
+_LONGEST_NAME = 200
+
+
+class Library:
+    """Use one from one thread. Any number may be open on a folder, in any number of processes."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._db = Database(folder)
+        self.sources = Sources(self._db)
+        self.labels = Spans(self._db, "labels", Label)
+        self.predictions = Spans(self._db, "predictions", Prediction)
+        self.legs = Legs(self._db)
+        self.stale = Stale(self._db)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def __reduce__(self) -> tuple[type, tuple[Path]]:
+        """Sent to a worker process, a library opens its own connection there."""
+        return Library, (self.folder,)
+
+    def close(self) -> None:
+        self._db.close()
+
+    def transaction(self) -> AbstractContextManager[None]:
+        return self._db.transaction()
+
+    def outside_version(self) -> int:
+        """A number that changes whenever another connection has written."""
+        return self._db.value("PRAGMA data_version")
+
+    def people(self) -> list[str]:
+        return [name for (name,) in self._db.rows("SELECT name FROM people ORDER BY name")]
+
+    def chosen_people(self, person: str | None) -> list[str]:
+        """Everyone, or the one named, who must exist."""
+        people = self.people()
+        if person is not None and person not in people:
+            known = ", ".join(people[:10]) or "nobody yet"
+            raise TmguiError(f"{self.folder}: nobody is called {person!r} (it holds {known})")
+        return people if person is None else [person]
+
+    def add_person(self, name: str) -> None:
+        if not name.strip() or len(name) > _LONGEST_NAME or not name.isprintable():
+            raise TmguiError(f"a person needs a name of 1 to {_LONGEST_NAME} printable characters")
+        self._db.rows("INSERT OR IGNORE INTO people (name) VALUES (?)", name)
+
+    def remove_person(self, name: str) -> None:
+        """Deleted pages are overwritten, and the checkpoint clears the log that held copies."""
+        self._db.rows("DELETE FROM people WHERE name = ?", name)
+        self._db.rows("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def clock(self, person: str) -> Clock:
+        zone = self.fixed_zone(person)
+        return Clock([(0, zone)] if zone else self.sources.zones(person))
+
+    def fixed_zone(self, person: str) -> str | None:
+        return self._db.value("SELECT zone FROM people WHERE name = ?", person)
+
+    def set_fixed_zone(self, person: str, zone: str | None) -> None:
+        """Show the person's days in one zone, or with None in the zone where they were."""
+        if zone is not None and zone not in available_timezones():
+            raise TmguiError(f"{zone!r} is not a time zone; they look like Europe/Lisbon")
+        self._db.rows("UPDATE people SET zone = ? WHERE name = ?", zone, person)
+
+    def modes(self) -> list[str]:
+        """The modes that a leg can be given: those built in, then the user's."""
+        return in_table_order({*MODES, *self.setting("modes", [])} - {UNKNOWN})
+
+    def add_mode(self, text: str) -> str:
+        name = mode_name(text)
+        with self.transaction():
+            if name not in MODES and name not in (added := self.setting("modes", [])):
+                self.set_setting("modes", [*added, name])
+        return name
+
+    def setting(self, name: str, default: Any = None) -> Any:
+        value = self._db.value("SELECT value FROM settings WHERE name = ?", name)
+        return default if value is None else json.loads(value)
+
+    def set_setting(self, name: str, value: Any) -> None:
+        self._db.rows("INSERT OR REPLACE INTO settings VALUES (?, ?)", name, json.dumps(value))

@@ -1,0 +1,108 @@
+"""What the window shows: one day, the calendar, and totals over many days."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from datetime import date, timedelta
+
+import numpy as np
+
+from tmgui.core.clock import Clock
+from tmgui.core.legs import Leg
+from tmgui.core.modes import UNKNOWN
+from tmgui.core.recording import SensorRecording
+from tmgui.core.track import Track
+from tmgui.core.units import DAWN, DUSK
+from tmgui.gps.cleaning import cleaned
+from tmgui.library.store import Library
+
+
+@dataclass(frozen=True, eq=False)
+class Day:
+    person: str
+    date: date
+    start: int
+    end: int
+    clock: Clock
+    legs: list[Leg]  # whole, so the first and last may reach into other days
+    track: Track  # cleaned, with a margin on either side of the day
+    recording: SensorRecording
+
+
+@dataclass
+class Total:
+    time: int = 0
+    distance_m: float = 0.0
+    legs: int = 0
+
+
+@dataclass
+class Summary:
+    by_mode: dict[str, Total] = field(default_factory=lambda: defaultdict(Total))
+    by_week: dict[date, dict[str, Total]] = field(default_factory=dict)  # by each week's Monday
+
+
+def load_day(library: Library, person: str, day: date) -> Day:
+    clock = library.clock(person)
+    start, end = clock.day_span(day)
+    legs = library.legs.between(person, start, end)
+    track = cleaned(library.sources.track_around(person, start, end))
+    return Day(
+        person, day, start, end, clock, legs, track, library.sources.recording(person, start, end)
+    )
+
+
+def next_day(library: Library, person: str, after: date | None) -> date | None:
+    """The first day with data after `after`, or the first of all."""
+    clock = library.clock(person)
+    time = library.sources.first_from(person, clock.day_span(after)[1] if after else DAWN)
+    return None if time is None else clock.day_of(time)
+
+
+def previous_day(library: Library, person: str, before: date | None) -> date | None:
+    """The last day with data before `before`, or the last of all."""
+    clock = library.clock(person)
+    time = library.sources.last_before(person, clock.day_start(before) if before else DUSK)
+    return None if time is None else clock.day_of(time)
+
+
+def calendar(library: Library, person: str, first: date, last: date) -> dict[date, float]:
+    """The days with data in a range, each with the share of its legs that are reviewed."""
+    clock = library.clock(person)
+    times = np.sort(library.sources.coverage(person, *clock.span(first, last))[:, :2], axis=None)
+    days = {}
+    for offset in range((last - first).days + 1):
+        day = first + timedelta(offset)
+        start, end = clock.day_span(day)
+        if times.searchsorted(start) < times.searchsorted(end):
+            legs = library.legs.outline(person, start, end)
+            # Confirming a day leaves the legs that the model could not name as they are.
+            reviewed = [done for _, _, mode, _, done, _ in legs if done or mode != UNKNOWN]
+            days[day] = sum(reviewed) / max(1, len(reviewed))
+    return days
+
+
+def summarise(library: Library, person: str, first: date | None, last: date | None) -> Summary:
+    """Totals, leaving out bad data. A leg across a boundary is shared by its time on each side."""
+    clock = library.clock(person)
+    start, end = clock.span(first, last)
+    summary = Summary()
+    week: dict[str, Total] = {}
+    week_end = DAWN
+    for begins, ends, mode, metres, _, bad_data in library.legs.outline(person, start, end):
+        if bad_data:
+            continue
+        summary.by_mode[mode].legs += 1
+        since = max(begins, start)
+        while since < min(ends, end):
+            if since >= week_end:
+                day = clock.day_of(since)
+                monday = day - timedelta(day.weekday())
+                week = summary.by_week[monday] = defaultdict(Total)
+                week_end = clock.day_start(monday + timedelta(7))
+            until = min(ends, end, week_end)
+            week[mode].legs += 1
+            for total in (summary.by_mode[mode], week[mode]):
+                total.time += until - since
+                total.distance_m += metres * (until - since) / (ends - begins)
+            since = until
+    return summary

@@ -1,0 +1,94 @@
+"""Changing labels, and keeping the stored diary in step with labels, predictions and points."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from tmgui.core.edits import Edit
+from tmgui.core.legs import Label, Leg
+from tmgui.core.modes import STILL, UNKNOWN
+from tmgui.core.timeline import clipped, diary, with_prediction
+from tmgui.core.units import DAY
+from tmgui.gps.cleaning import cleaned
+from tmgui.gps.travel import Odometer
+from tmgui.library.store import Library
+
+_MEASURED_AT_ONCE = 10 * DAY
+
+
+def apply_edit(library: Library, person: str, edit: Edit) -> Edit:
+    """Store an edit, and return the edit that undoes it."""
+    with library.transaction():
+        old = write_labels(library, person, edit)
+        refresh(library, person, edit.start, edit.end)
+    bounds = [edit.start, edit.end, *(time for label in old for time in (label.start, label.end))]
+    return Edit(min(bounds), max(bounds), tuple(old))
+
+
+def write_labels(library: Library, person: str, edit: Edit) -> list[Label]:
+    """Store an edit, leaving `refresh` to the caller. Returns the labels that it touched."""
+    old = library.labels.replace(person, edit.start, edit.end, edit.labels)
+    for mode in {label.mode for label in edit.labels if label.mode}:
+        library.add_mode(mode)
+    if any(label.mode for label in (*old, *edit.labels)):
+        library.stale.mark(person)  # a labelled route is evidence for every other day
+    return old
+
+
+def refresh(
+    library: Library, person: str, start: int, end: int, keep_verdicts: bool = True
+) -> None:
+    """Rebuild the legs of a range.
+
+    A leg whose bounds are the user's keeps the verdict that the model gave on it as a whole,
+    if `keep_verdicts`. A labelled leg always keeps what the model had said.
+    """
+    with library.transaction():
+        old = library.legs.between(person, start - 1, end + 1)
+        touched = [*old, *library.labels.between(person, start - 1, end + 1)]
+        start = min([start, *(span.start for span in touched)])
+        end = max([end, *(span.end for span in touched)])
+        predictions = library.predictions.between(person, start, end)
+        predicted = {(p.start, p.end) for p in predictions}
+        said = {(leg.start, leg.end): leg.prediction for leg in old if leg.probabilities}
+        legs = []
+        for leg in diary(
+            library.labels.between(person, start, end), clipped(predictions, start, end)
+        ):
+            bounds = (leg.start, leg.end)
+            keeps = leg.origin == "label" or (keep_verdicts and bounds not in predicted)
+            legs.append(with_prediction(leg, said[bounds]) if keeps and bounds in said else leg)
+        store_legs(library, person, start, end, legs)
+
+
+def store_legs(library: Library, person: str, start: int, end: int, legs: Sequence[Leg]) -> None:
+    measured, routes = [], {}
+    for run in _runs(legs):
+        odometer = Odometer(
+            cleaned(library.sources.track_around(person, run[0].start, run[-1].end))
+        )
+        measured += with_distances(run, odometer)
+        for leg in run:
+            if leg.origin == "label" and leg.mode not in (STILL, UNKNOWN) and not leg.bad_data:
+                routes[leg.start] = odometer.route(leg.start, leg.end).tobytes()
+    library.legs.replace(person, start, end, measured)
+    library.legs.set_routes(person, routes)
+
+
+def with_distances(legs: Sequence[Leg], odometer: Odometer) -> list[Leg]:
+    metres = np.diff(odometer.at(np.array([(leg.start, leg.end) for leg in legs]).reshape(-1, 2)))
+    return [
+        replace(leg, distance_m=0.0 if leg.mode == STILL else round(far, 1))
+        for leg, far in zip(legs, metres.ravel().tolist(), strict=True)
+    ]
+
+
+def _runs(legs: Sequence[Leg]) -> Iterator[Sequence[Leg]]:
+    first = 0
+    for index, leg in enumerate(legs):
+        if index > first and leg.end - legs[first].start > _MEASURED_AT_ONCE:
+            yield legs[first:index]
+            first = index
+    if legs:
+        yield legs[first:]

@@ -1,0 +1,146 @@
+"""Bringing files into a library."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import numpy as np
+
+from tmgui.core.clock import zone_at
+from tmgui.core.errors import TmguiError
+from tmgui.core.progress import Progress, quiet
+from tmgui.core.reading import Failure, Reading
+from tmgui.core.recording import SensorRecording
+from tmgui.core.track import Track
+from tmgui.core.units import DAY, MINUTE
+from tmgui.formats.reader import read_paths
+from tmgui.gps.cleaning import cleaned
+from tmgui.gps.travel import outline
+from tmgui.library.backups import back_up
+from tmgui.library.sources import Source, content_digest
+from tmgui.library.store import Library
+from tmgui.workflows.diary import refresh
+from tmgui.workflows.labelling import add_missing_labels
+
+DEFAULT_PERSON = "me"
+
+_POINTS_PER_COMMIT = 200_000
+_ZONE_CHECKED_EVERY = 15 * MINUTE
+_CLOCKLESS_BEFORE = 3650 * DAY
+
+
+@dataclass
+class Imported:
+    added: list[Source] = field(default_factory=list)
+    already_there: int = 0
+    failures: list[Failure] = field(default_factory=list)
+    counts: Counter[str] = field(default_factory=Counter)  # rows, by what happened to them
+    notes: Counter[str] = field(default_factory=Counter)  # files, by what was said of them
+
+    def lines(self) -> list[str]:
+        """The import report, without the failures."""
+        totals = [
+            f"{total:,} {name}"
+            for name in ("fixes", "samples", "labels")
+            if (total := sum(getattr(source, name) for source in self.added))
+        ]
+        people = {source.person for source in self.added}
+        whose = f"{len(people)} people" if len(people) > 1 else "".join(people)
+        files = _files(len(self.added))
+        lines = [f"Imported {', '.join(totals)} from {files} for {whose}."] if self.added else []
+        if self.already_there:
+            lines.append(f"Already in the library: {_files(self.already_there)}.")
+        lines += [f"{count:,} {what}." for what, count in self.counts.items()]
+        return lines + [f"{note} ({_files(count)})" for note, count in self.notes.most_common(10)]
+
+
+def _files(count: int) -> str:
+    return f"{count:,} file{'s' * (count != 1)}"
+
+
+def remember_columns(library: Library, signature: str, roles: Mapping[str, str]) -> None:
+    """Keep the user's answer to a `Failure` that asked which column is which."""
+    library.set_setting("columns", library.setting("columns", {}) | {signature: dict(roles)})
+
+
+def import_paths(
+    library: Library, paths: Sequence[Path], person: str | None = None, progress: Progress = quiet
+) -> Imported:
+    """`person` defaults to the one that the folder's layout names, and else to "me"."""
+    result = Imported()
+    waiting: list[tuple[str, Reading]] = []
+    points, layout_person = 0, None
+    for reading in read_paths(paths, library.setting("columns", {}), progress):
+        if isinstance(reading, Failure):
+            result.failures.append(reading)
+            continue
+        layout_person = layout_person or reading.person
+        if person is not None and reading.person not in (None, layout_person):
+            raise TmguiError(f"{reading.name}: the folder holds several people; do not name one")
+        waiting.append((person or reading.person or DEFAULT_PERSON, reading))
+        points += len(reading.track or ()) + len(reading.recording or ())
+        if points > _POINTS_PER_COMMIT:
+            _store(library, waiting, result)
+            waiting, points = [], 0
+    _store(library, waiting, result)
+    if any(source.labels for source in result.added):
+        back_up(library)
+    return result
+
+
+def _store(library: Library, readings: list[tuple[str, Reading]], result: Imported) -> None:
+    changed = defaultdict(list)
+    with library.transaction():
+        for person, reading in readings:
+            digest = content_digest(reading)
+            if library.sources.has(person, digest):
+                result.already_there += 1
+                continue
+            library.add_person(person)
+            reading = _given_a_free_day(library, person, reading)
+            track = cleaned(reading.track or Track.join([]))
+            source = library.sources.add(person, reading, digest, sightings(track), outline(track))
+            library.stale.mark(person, source.start, source.end + 1)
+            add_missing_labels(library, person, reading.labels)
+            changed[person] += [source.start, source.end + 1]
+            result.added.append(source)
+            result.counts.update(reading.report.counts)
+            result.notes.update(reading.report.notes)
+        for person, times in changed.items():
+            if labels := library.labels.between(person, min(times), max(times)):
+                refresh(library, person, labels[0].start, labels[-1].end)
+
+
+def sightings(track: Track) -> list[tuple[int, str]]:
+    """The first fix's time zone, and each fix at which the zone changes."""
+
+    def zone(row: int) -> str:
+        return zone_at(track.lat[row], track.lon[row])
+
+    if not len(track):
+        return []
+    checked = np.flatnonzero(np.diff(track.time // _ZONE_CHECKED_EVERY)) + 1
+    found = [(int(track.time[0]), zone(0))]
+    for row in [*checked.tolist(), len(track) - 1]:
+        if (name := zone(row)) != found[-1][1]:
+            found.append((int(track.time[row]), name))
+    return found
+
+
+def _given_a_free_day(library: Library, person: str, reading: Reading) -> Reading:
+    """Recordings with no clock all start at zero, where each would hide the one before."""
+    recording = reading.recording
+    if not recording or recording.time[0] >= DAY:
+        return reading
+    taken = library.sources.last_before(person, _CLOCKLESS_BEFORE)
+    if taken is None:
+        return reading
+    shift = (taken // DAY + 1) * DAY
+    reading.report.notes.append("With no clock, the recording was put on a free day from 1970 on.")
+    return replace(
+        reading,
+        recording=SensorRecording(recording.time + shift, recording.samples),
+        track=replace(reading.track, time=reading.track.time + shift) if reading.track else None,
+        offered=[replace(o, start=o.start + shift, end=o.end + shift) for o in reading.offered],
+    )
