@@ -93,7 +93,8 @@ def _check(table: Table, roles: Mapping[str, int]) -> None:
     if timed and (headers.axes(roles, "g") or headers.axes(roles, "gravity")):
         raise NotData("it has no acceleration: open the whole folder or zip of the recording")
     numeric = max((sum(map(is_number, row)) for row in table.preview), default=0)
-    if len(roles) < 2 and (numeric < 2 or table.source.suffix not in _TABLE_SUFFIXES):
+    listed = table.source.filename == "activities.csv"  # Strava's
+    if listed or (len(roles) < 2 and (numeric < 2 or table.source.suffix not in _TABLE_SUFFIXES)):
         raise NotData("it is not in a format that can be read")
     lacking = "latitude and longitude, or acceleration x, y and z" if timed else "the time"
     raise Unexplained(f"no column was recognised as {lacking}", table, roles)

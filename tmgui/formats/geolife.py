@@ -12,12 +12,13 @@ from tmgui.core.units import DAY
 from tmgui.formats.fixes import ABSURD_YEAR, FOOT, believable, make_track, sound_rows
 from tmgui.formats.numbers import is_number
 from tmgui.formats.source import Source
-from tmgui.formats.spreadsheet import unescape
+from tmgui.formats.spreadsheet import cell_text
 from tmgui.formats.table import Row, Table, is_data
 from tmgui.formats.times import SERIAL_OF_1970, read_times
 
 _LAT, _LON, _FEET, _DAYS, _DATE, _CLOCK = 0, 1, 3, 4, 5, 6
 _UNKNOWN_FEET = -777
+_LABELS_HEADER = re.compile(rb"start time\tend time\ttransportation mode\s*\n")
 
 
 def is_plt(source: Source) -> bool:
@@ -26,7 +27,7 @@ def is_plt(source: Source) -> bool:
 
 
 def is_labels(source: Source) -> bool:
-    return source.filename == "labels.txt" or b"transportation mode" in source.opening[:60]
+    return source.filename == "labels.txt" or _LABELS_HEADER.match(source.opening) is not None
 
 
 def person_of(source: Source, beside_trajectories: bool) -> str | None:
@@ -70,7 +71,7 @@ def read_labels(source: Source) -> Reading:
         "did not end after they began": end <= start,
     }
     labels = [
-        Label(int(start[i]), int(end[i]), mode_name(unescape(rows[i][2])))
+        Label(int(start[i]), int(end[i]), mode_name(cell_text(rows[i][2])))
         for i in sound_rows(faults, report)
     ]
     return Reading(source.name, "GeoLife labels", report, labels=labels)

@@ -22,7 +22,7 @@ from tmgui.formats.times import read_times
 Fix = tuple[Any, Any, float, float, Any, Any]
 
 _NAN = float("nan")
-_PAIR = re.compile(r"(?:geo:)?\s*([-+.\d]+)°?\s*,\s*([-+.\d]+)")
+_PAIR = re.compile(r"(?:geo:)?\s*([-+.\d]+)[^,\d]*,\s*([-+.\d]+)")
 _NOT_STRUCTURE = bytes(set(range(256)) - set(b'"[]{}'))
 
 

@@ -1,5 +1,9 @@
 """GPX 1.0 and 1.1. All the tracks of a file become one; routes and waypoints are plans."""
 
+from collections.abc import Iterator
+from itertools import groupby
+from operator import methodcaller
+
 import numpy as np
 
 from tmgui.core.errors import TmguiError
@@ -17,15 +21,8 @@ from tmgui.formats.xml_stream import (
     whole_elements,
 )
 
-_TIME, _ALTITUDE, _EXTENSIONS = "time", "ele", "extensions"
 # GPX has no element for accuracy in metres. These are Apple's, OpenTracks' and others' extensions.
 _ACCURACY = ("{*}hAcc", "{*}accuracy_horizontal", "{*}accuracy")
-
-
-class _LocalNames(dict[str, str]):
-    def __missing__(self, tag: str) -> str:
-        self[tag] = name = str(tag).rpartition("}")[2]
-        return name
 
 
 def is_gpx(source: Source) -> bool:
@@ -34,35 +31,24 @@ def is_gpx(source: Source) -> bool:
 
 def read_gpx(source: Source) -> Reading:
     report = Report()
-    names = _LocalNames()
-    parts = []
+    parts: list[np.ndarray] = []
     types: list[tuple[int, str | None]] = []  # where each track ends, and its <type>
-    points, unzoned, track_type = 0, False, None
-    for batch in whole_elements(source, "gpx", ("trkpt", "trk", "type"), report):
-        cells: list[str | None] = []
-        for element in batch:
-            name = names[element.tag]
-            if name == "trkpt":
-                cells += _point(element, names)
-                points += 1
-            elif name == "trk":
-                types.append((points, track_type))
-                track_type = None
-                element.clear(keep_tail=True)
-            elif element.getparent() is not None and local_name(element.getparent()) == "trk":
-                track_type = element.text
-        times = read_times(cells[::5])
-        unzoned |= times.any_unzoned
-        parts.append([times.time, *(numbers(cells[i::5]) for i in range(1, 5))])
-        if batch:
-            last = batch[-1]
-            batch.clear()  # elements that Python no longer holds are freed at once
+    points, track_type = 0, None
+    for parent, elements in _siblings(source, report):
+        if local_name(elements[-1]) == "trkpt":
+            parts.append(_columns(parent, elements, report))
+            points += len(elements)
+            last = elements.pop()
+            elements.clear()  # elements that Python no longer holds are freed at once
             forget_before(last)
+        elif local_name(elements[-1]) == "trk":
+            types.append((points, track_type))
+            track_type = None
+        elif local_name(parent) == "trk":
+            track_type = elements[-1].text
     if not points:
         cause = "it has no track points: routes and waypoints do not say where someone was"
         raise TmguiError("it is damaged, or is not GPX" if report.notes else cause)
-    if unzoned:
-        report.notes.append(UNZONED)
     time, lat, lon, altitude, accuracy = np.concatenate(parts, axis=1)
     track = make_track(report, time, lat, lon, altitude, accuracy)
     offered, start = [], 0
@@ -72,14 +58,31 @@ def read_gpx(source: Source) -> Reading:
     return Reading(source.name, "GPX", report, track=track, offered=offered)
 
 
-def _point(point: Element, names: _LocalNames) -> tuple[str | None, ...]:
-    time, altitude, accuracy = None, "nan", "nan"
-    for child in point:
-        name = names[child.tag]
-        if name == _TIME:
-            time = child.text
-        elif name == _ALTITUDE:
-            altitude = child.text
-        elif name == _EXTENSIONS:
-            accuracy = next((found.text for found in child.iter(_ACCURACY)), "nan")
-    return time, point.get("lat"), point.get("lon"), altitude, accuracy
+def _siblings(source: Source, report: Report) -> Iterator[tuple[Element, list[Element]]]:
+    """Runs of points, of tracks and of types, each with its parent."""
+    for batch in whole_elements(source, "gpx", ("trkpt", "trk", "type"), report):
+        runs = [(parent, list(run)) for parent, run in groupby(batch, methodcaller("getparent"))]
+        batch.clear()
+        yield from (run for run in runs if run[0] is not None)
+
+
+def _columns(segment: Element, points: list[Element], report: Report) -> np.ndarray:
+    """A field at a time, which lets lxml do the searching."""
+    times, altitudes = (
+        {child.getparent(): child.text for child in segment.iter(name)}
+        for name in ("{*}time", "{*}ele")
+    )
+    accuracies = {
+        next(found.iterancestors("{*}trkpt"), None): found.text for found in segment.iter(_ACCURACY)
+    }
+    read = read_times(list(map(times.get, points)))
+    if read.any_unzoned and UNZONED not in report.notes:
+        report.notes.append(UNZONED)
+    columns = np.full((5, len(points)), np.nan)
+    columns[0] = read.time
+    columns[1] = numbers([point.get("lat") for point in points])
+    columns[2] = numbers([point.get("lon") for point in points])
+    for row, cells in ((3, altitudes), (4, accuracies)):
+        if cells:
+            columns[row] = numbers(list(map(cells.get, points)))
+    return columns

@@ -24,7 +24,7 @@ from tmgui.formats.fixes import LATEST
 from tmgui.formats.geo_out import GPX_NAMESPACE
 from tmgui.formats.headers import key
 from tmgui.formats.source import Source
-from tmgui.formats.spreadsheet import unescape
+from tmgui.formats.spreadsheet import cell_text
 from tmgui.formats.table import Row, Table, is_data
 from tmgui.formats.times import AmbiguousDates, read_times, time_of_day
 from tmgui.formats.xml_stream import whole_elements
@@ -59,7 +59,7 @@ def read_label_table(
     """`person` stands in where the file names none. Times with no zone are the person's own."""
     try:
         source = file_source(path)
-        records = list(_records(source))
+        records = list(_records(source)) if source.opening else []
         if not records:
             raise TmguiError("it has no labels")
         return list(_label_rows(records, person, cache(clock_of)))
@@ -138,14 +138,13 @@ def _table_records(source: Source) -> Iterator[Record]:
     zone = "UTC" if (utc and "person" not in roles) or "utc" in str(table.header).lower() else ""
     for line, row in table.rows():
         remark = row[0].startswith("#") and not is_data(row)
-        if remark or not "".join(row).strip("-=_ ") or [c.strip() for c in row] == table.header:
+        if remark or [cell.strip() for cell in row] == table.header:
             continue
         if "".join(row[table.width :]).strip():
             raise TmguiError(f"line {line} has more cells than the header: quote {row[-1]!r}")
         record = dict.fromkeys(_NAMES, "") | {"where": f"line {line}", "zone": zone}
         for role, column in roles.items():
-            cell = row[column] if column < len(row) else ""
-            record[role] = unescape(cell if role == "note" else cell.strip())
+            record[role] = cell_text(row[column]) if column < len(row) else ""
         yield record
 
 

@@ -13,6 +13,7 @@ PACKING_RATIO_FROM_BYTES = 32 * MEGABYTE
 JSON_DEPTH = 64
 JSON_RECORD_BYTES = 64 * MEGABYTE
 TABLE_COLUMNS = 2000
+LINE_CHARACTERS = 100_000  # at the top of a table
 TITLE_LINES = 200  # above a table's header
 FIXES_PER_DAY = 2_500_000  # 25 a second, all day
 RECORDING_DAYS = 366  # either side of a sensor recording's middle

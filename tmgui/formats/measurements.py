@@ -84,7 +84,8 @@ class Measurements:
     def _kind(self, role: str) -> Kind:
         if role in ("time", "date"):
             sample = self.table.sample(self.roles[role])
-            counted = 2 * sum(is_number(cell) and not unit_in(cell)[2:] for cell in sample)
+            units = ("", *headers.TIME_UNITS)
+            counted = 2 * sum(is_number(cell) and unit_in(cell) in units for cell in sample)
             apart = role == "date" and "time" in self.roles
             return "number" if counted > len(sample) and not apart else "text"
         return "text" if role in ("north", "east") else "number"

@@ -42,6 +42,6 @@ def read(table: Table) -> Reading:
     offered, start = [], 0
     for mode, run in groupby(cell.strip() for cell in cells.get(_MODE, ())):
         end = start + len(list(run))
-        offered += offer(mode, np.minimum([start * STEP, end * STEP], recording.time[-1]))
+        offered += offer(mode, np.array([start, end]) * STEP)
         start = end
     return Reading(table.source.name, "TMR CSV", report, recording=recording, offered=offered)

@@ -109,23 +109,15 @@ class _Walk:
             folders[source.parts[:-1]].append(source)
             start += source.size * scale
         for folder, files in folders.items():
-            for source in files:
-                source.person = geolife.person_of(source, (*folder, "Trajectory") in folders)
-            for claim, read in FOLDER_FORMATS:
-                name, claimed = files[0].name[: -len(files[0].parts[-1]) - 1] or ".", []
-                try:
-                    claimed = claim(files, folders.get((*folder, "meta"), []))
-                    if claimed:
-                        yield read(name, claimed)
-                except Cancelled:
-                    raise
-                except Exception as error:
-                    if claimed:
-                        yield _failure(name, error)
+            for source in _summaries(files, (*folder, "activities") in folders):
+                del spans[source]
+            for claimed, result in _read_together(files, folders.get((*folder, "meta"), [])):
+                yield result
                 for source in claimed:
                     spans.pop(source, None)
             for source in files:
                 if source in spans:
+                    source.person = geolife.person_of(source, (*folder, "Trajectory") in folders)
                     yield from self.read_one(source, *spans[source], depth)
 
     def read_one(self, source: Source, start: float, size: float, depth: int) -> Iterator[Result]:
@@ -133,7 +125,7 @@ class _Walk:
         try:
             if _SPREADSHEETS.fullmatch(source.filename):
                 raise NotData("it is a spreadsheet: save it as CSV")
-            if _NOT_DATA.fullmatch(source.filename) or _is_summary(source):
+            if _NOT_DATA.fullmatch(source.filename):
                 raise NotData("it holds no tracks, sensor recordings or labels")
             if not (archives.is_gzip(source) or archives.is_zip(source)):
                 yield _read_file(source)
@@ -157,11 +149,27 @@ def _listing(path: Path) -> list[Source] | Failure:
         return _failure(str(path), error)
 
 
-def _is_summary(source: Source) -> bool:
-    """Strava's list of activities, and Google Fit's daily totals."""
-    if source.filename == "activities.csv":
-        return re.search(rb"\blat(itude)?\b", source.opening) is None
-    return "daily activity metrics" in map(str.lower, source.parts[-2:-1])
+def _summaries(files: list[Source], beside_activities: bool) -> list[Source]:
+    """Strava's lists of activities, bikes and followers, and Google Fit's daily totals."""
+    strava = beside_activities and any(source.filename == "activities.csv" for source in files)
+    google_fit = files[0].parts[-2:-1] == ("Daily activity metrics",)
+    return [source for source in files if source.suffix == ".csv"] if strava or google_fit else []
+
+
+def _read_together(files: list[Source], meta: list[Source]) -> list[tuple[list[Source], Result]]:
+    """The recording that a folder's files make up, if any, and which files those are."""
+    name = files[0].name[: -len(files[0].parts[-1]) - 1] or "."
+    for claim, read in FOLDER_FORMATS:
+        claimed = []
+        try:
+            if len(claimed := claim(files, meta)) > 1:
+                return [(claimed, read(name, claimed))]
+        except Cancelled:
+            raise
+        except Exception as error:
+            if claimed:  # otherwise each file is tried alone, and the bad one is named
+                return [(claimed, _failure(name, error))]
+    return []
 
 
 def _read_file(source: Source) -> Reading:

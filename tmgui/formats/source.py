@@ -46,7 +46,7 @@ class Source:
     person: str | None = None
     cut_off: bool = False
 
-    @property
+    @cached_property
     def filename(self) -> str:
         return self.parts[-1].lower()
 
@@ -70,7 +70,7 @@ class Source:
         with self.open() as stream:
             while max(done, self.size) <= limit:
                 try:
-                    block = stream.read1(_BLOCK)
+                    block = stream.read1(_BLOCK if self.gzipped else min(_BLOCK, self.size + 1))
                 except EOFError:
                     self.cut_off = True
                     return

@@ -2,22 +2,18 @@
 
 import re
 
-_RISKY = r"[=+\-@'\s＝＋－＠]"
-_ESCAPED = re.compile(f"'{_RISKY}")
-_NEEDS_ESCAPE = re.compile(_RISKY)
+# Blanks around a cell are dropped on reading, so text that has its own is marked too.
+_RISKY = re.compile(r"\A[=+\-@'\s＝＋－＠]|\s\Z")
 # A spreadsheet set to another separator would split at that, so those are quoted too.
 _NEEDS_QUOTES = re.compile(r'[,;\t"\r\n]')
 
 
-def escape(text: str) -> str:
-    return f"'{text}" if _NEEDS_ESCAPE.match(text) else text
-
-
-def unescape(cell: str) -> str:
-    return cell[1:] if _ESCAPED.match(cell) else cell
-
-
 def text_cell(text: str) -> str:
     """Ready to stand between separators."""
-    text = escape(text)
+    if _RISKY.search(text):
+        text = f"'{text}"
     return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
+
+
+def cell_text(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and _RISKY.search(cell[1:]) else cell.strip()

@@ -1,12 +1,11 @@
 """The one reader of delimited text: separators, title rows, headers, decimal marks, cut ends."""
 
 import csv
-import io
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain, islice
 from typing import Any, Literal
 
@@ -25,8 +24,9 @@ Row = list[str]
 Kind = Literal["number", "text", "clock"]
 
 SEPARATORS = "\t;|, "  # the likeliest to occur inside a cell come last
+_BLANK = SEPARATORS + '\r\n\xa0"-=_*`\x1a'  # all that an empty row or a ruled line holds
 _PREVIEW_ROWS = 8
-_ROWS_PER_TICK = 50_000
+_PIECE = limits.MEGABYTE
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _VALUE = re.compile(r"\s*['(]?[-+−–]?[.,]?\d[^;|\t]*")
 _UNIT_ALONE = re.compile(r"\s*[(\[]?([^()\[\]\d][^()\[\]]{0,11})?[)\]]?\s*")
@@ -42,9 +42,10 @@ def split(line: str, separator: str) -> Row:
 
 
 def is_data(row: Row) -> bool:
-    return sum(1 for cell in row if _VALUE.fullmatch(cell)) >= 2
+    return len(list(islice(filter(_VALUE.fullmatch, row), 2))) == 2
 
 
+@lru_cache(32)  # the thousands of files of a GeoLife folder share their title lines
 def best_split(line: str, score: Callable[[Row], int]) -> tuple[int, str, Row]:
     """The score, separator and cells of the best way to read a line."""
     rows = ((separator, split(line, separator)) for separator in SEPARATORS if separator in line)
@@ -78,6 +79,8 @@ class Table:
         best: tuple[int, str, Row, int] = (1, "", [], 0)
         data_lines = 0
         for index, line in enumerate(islice(_LINE.finditer(text), limits.TITLE_LINES)):
+            if line.end() - line.start() > limits.LINE_CHARACTERS:
+                raise NotData(f"a line has over {limits.LINE_CHARACTERS:,} characters, the limit")
             lines.append(line)
             starts, separator, row = best_split(line[0], starts_data)
             if len(row) > limits.TABLE_COLUMNS:
@@ -114,7 +117,7 @@ class Table:
         with suppress(csv.Error):
             for row in reader:
                 start, number = number, self.first_line + reader.line_num
-                if "".join(row).strip():
+                if "".join(row).strip(_BLANK):
                     yield start, row
             if not row:
                 return
@@ -127,7 +130,7 @@ class Table:
         rows = (split(line[0], self.separator) for line in lines)
         return list(islice(filter(is_data, rows), _PREVIEW_ROWS))
 
-    @property
+    @cached_property
     def width(self) -> int:
         return len(self.header) or max(map(len, self.preview), default=0)
 
@@ -141,17 +144,27 @@ class Table:
 
     def read(self, kinds: Mapping[int, Kind], report: Report) -> dict[int, Any]:
         """Whole columns: text as lists; numbers, and clocks in milliseconds, as float arrays."""
-        end = self._whole_until()
+        end = self._whole_until(kinds)
         if end < len(self.text) or self.source.cut_off:
             report.notes.append(CUT_OFF)
         cells = [row[i] for row in self.preview for i in kinds if i < len(row)]
         mark = decimal_mark(cells, ",") if "," in "".join(cells) else "."
-        try:
-            return self._read_tidy(kinds, end, mark)
-        except ValueError:
-            return self._read_untidy(kinds, end, mark, report)
+        parts, start = [], self.start
+        while start < end or not parts:
+            self.source.tick(0.1 + 0.8 * start / len(self.text))
+            line = _LINE.search(self.text, start + _PIECE, end)
+            piece = self.text[start : line.end() if line else end]
+            start += len(piece)
+            try:
+                parts.append(self._read_tidy(piece, kinds, mark))
+            except ValueError:
+                parts.append(self._read_untidy(piece, kinds, mark, report))
+        return {
+            i: list(chain(*column)) if kind == "text" else np.concatenate(column)
+            for (i, kind), column in zip(kinds.items(), zip(*parts, strict=True), strict=True)
+        }
 
-    def _whole_until(self) -> int:
+    def _whole_until(self, kinds: Mapping[int, Kind]) -> int:
         """Where the whole rows end: a last line with no line end may have been cut short."""
         if self.text.endswith(("\n", "\r")):
             return len(self.text)
@@ -161,74 +174,76 @@ class Table:
         if not before or not lines[-1][0].strip():
             return len(self.text)
         cut = self.source.cut_off or len(rows[-1]) < len(before[-1])
-        if not cut and len(before) >= 10:
-            lengths = {len(row[-1]) for row in before}
-            cut = len(rows[-1][-1]) < min(lengths) - (2 if len(lengths) > 1 else 0)
+        if not cut and len(before) >= 3 and len(rows[-1]) - 1 in kinds:
+            lengths = sorted(len(row[-1]) for row in before)
+            fixed = lengths[0] == lengths[-1] and len(lengths) >= 20
+            cut = 0 < len(rows[-1][-1]) < lengths[len(lengths) // 2] - (0 if fixed else 2)
         return lines[-1].start() if cut else len(self.text)
 
-    def _read_tidy(self, kinds: Mapping[int, Kind], end: int, mark: str) -> dict[int, Any]:
+    def _read_tidy(self, piece: str, kinds: Mapping[int, Kind], mark: str) -> list[Any]:
         """At Arrow's speed. Raises ValueError at anything unusual."""
         import pyarrow as pa
         from pyarrow import csv as arrow_csv
 
         if self.separator == " " or max(kinds) >= self.width:
             raise ValueError
-        types = {"number": pa.float64(), "text": pa.string(), "clock": pa.time32("ms")}
-        body = self.text[self.start : end].encode(errors="replace")
-        reader = arrow_csv.open_csv(
-            pa.BufferReader(body),
-            arrow_csv.ReadOptions(
-                use_threads=False, column_names=[str(i) for i in range(self.width)]
-            ),
-            arrow_csv.ParseOptions(delimiter=self.separator),
-            arrow_csv.ConvertOptions(
-                column_types={str(i): types[kind] for i, kind in kinds.items()},
-                include_columns=[str(i) for i in kinds],
-                null_values=["", "None", "NA", "null"],
-                decimal_point=mark,
-            ),
-        )
-        batches = []
-        for batch in reader:
-            batches.append(batch)
-            self.source.tick(0.1 + 0.8 * min(1, len(batches) * limits.MEGABYTE / len(body)))
-        return {
-            i: [cell for batch in batches for cell in batch.column(place).to_pylist()]
-            if kind == "text"
-            else np.concatenate([np.empty(0), *(_floats(b.column(place)) for b in batches)])
-            for place, (i, kind) in enumerate(kinds.items())
-        }
+        # In Arrow's own memory: its threads cannot free Python's while Python shuts down.
+        stream = pa.BufferOutputStream()
+        stream.write(piece.encode(errors="replace"))
+        options = _arrow_options(tuple(kinds.items()), self.width, self.separator, mark)
+        table = arrow_csv.read_csv(pa.BufferReader(stream.getvalue()), *options)
+        if '"' in piece and table.num_rows < piece.count("\n"):
+            raise ValueError  # a stray quotation mark may have swallowed rows
+        return [
+            column.to_pylist() if kind == "text" else _floats(column.chunk(0))
+            for column, kind in zip(table.combine_chunks().columns, kinds.values(), strict=True)
+        ]
 
     def _read_untidy(
-        self, kinds: Mapping[int, Kind], end: int, mark: str, report: Report
-    ) -> dict[int, Any]:
+        self, piece: str, kinds: Mapping[int, Kind], mark: str, report: Report
+    ) -> list[Any]:
         """Line by line, so that a stray quotation mark spoils one row only."""
-        width, length = self.width, end - self.start
-        stream = io.StringIO(self.text[self.start : end], newline=None)
-        parts: dict[int, list[Any]] = {i: [] for i in kinds}
-        while lines := list(islice(stream, _ROWS_PER_TICK)):
-            self.source.tick(0.1 + 0.8 * stream.tell() / length)
-            filled = (line for line in lines if line.strip(' \t\n,;|"') and line[0] != "#")
-            rows = [split(line, self.separator) for line in filled]
-            fitting = [row for row in rows if not "".join(row[width:]).strip()]
-            report.rows += len(rows) - len(fitting)
-            count(report, "had more cells than the table has columns", len(rows) - len(fitting))
-            for i, kind in kinds.items():
-                cells = [row[i] if i < len(row) else "" for row in fitting]
-                if kind == "number":
-                    parts[i].append(numbers(cells, decimal_mark(cells[:200], mark)))
-                elif kind == "clock":
-                    parts[i].append(np.array([time_of_day(cell) for cell in cells], float))
-                else:
-                    parts[i] += cells
-        return {
-            i: parts[i] if kind == "text" else np.concatenate([np.empty(0), *parts[i]])
-            for i, kind in kinds.items()
-        }
+        lines = (line for line in _LINE.findall(piece) if line.strip(_BLANK) and line[0] != "#")
+        rows = [split(line, self.separator) for line in lines]
+        fitting = [row for row in rows if not "".join(row[self.width :]).strip()]
+        report.rows += len(rows) - len(fitting)
+        count(report, "had more cells than the table has columns", len(rows) - len(fitting))
+        columns: list[Any] = []
+        for i, kind in kinds.items():
+            cells = [row[i] if i < len(row) else "" for row in fitting]
+            if kind == "number":
+                columns.append(numbers(cells, decimal_mark(cells[:50], mark)))
+            else:
+                columns.append(cells if kind == "text" else numbers(list(map(time_of_day, cells))))
+        return columns
+
+
+@lru_cache(16)
+def _arrow_options(
+    kinds: tuple[tuple[int, Kind], ...], width: int, separator: str, mark: str
+) -> tuple[Any, ...]:
+    import pyarrow as pa
+    from pyarrow import csv as arrow_csv
+
+    types = {"number": pa.float64(), "text": pa.string(), "clock": pa.time32("ms")}
+    return (
+        arrow_csv.ReadOptions(
+            use_threads=False, block_size=4 * _PIECE, column_names=list(map(str, range(width)))
+        ),
+        arrow_csv.ParseOptions(delimiter=separator),
+        arrow_csv.ConvertOptions(
+            column_types={str(i): types[kind] for i, kind in kinds},
+            include_columns=[str(i) for i, _ in kinds],
+            null_values=["", "None", "NA", "null"],
+            decimal_point=mark,
+        ),
+    )
 
 
 def _floats(array: Any) -> np.ndarray:
     """From Arrow's buffers, since its own conversion imports pandas."""
+    if not len(array):
+        return np.empty(0)
     valid, data = array.buffers()
     values = np.frombuffer(data, "f8" if array.type.bit_width == 64 else "i4", len(array))
     if not array.null_count:

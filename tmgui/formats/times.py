@@ -26,7 +26,8 @@ _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct",
 _HOURS_EAST = {"cet": 1, "cest": 2, "eet": 2, "eest": 3, "jst": 9, "est": -5, "edt": -4}
 _HOURS_EAST |= {"mst": -7, "mdt": -6, "pst": -8, "pdt": -7, "aest": 10, "aedt": 11}
 _CLOCK = (
-    r"(?P<h>\d{1,2})[:.h-](?P<m>\d\d)(?:[:.-](?P<s>\d\d)(?:(?P<mark>[.,:_])(?P<part>\d+))?)?"
+    r"(?P<h>\d{1,2})(?P<colon>[:.h-])(?P<m>\d\d)"
+    r"(?:(?P=colon)(?P<s>\d\d)(?:(?P<mark>[.,:_])(?P<part>\d+))?)?"
     r" ?(?:(?P<half>[ap])\.?m\.?)? ?"
     rf"(?P<zone>z|utc|gmt|{'|'.join(_HOURS_EAST)})? ?"
     r"(?:(?P<sign>[-+])(?P<oh>\d{1,2}):?(?P<om>\d\d)?)?(?: ?\[[\w/+-]+\]| ?\([\w ]+\))?"

@@ -12,6 +12,7 @@ from tmgui.formats.source import CUT_OFF, Source
 Element = Any  # lxml has no type annotations
 
 UNZONED = "Times have no zone, and were read as UTC."
+_BARE_AMPERSAND = re.compile(r"&(?!#?\w{1,40};)")
 _PIECE = 2**17  # small enough for its elements to stay in the processor's cache
 
 
@@ -28,11 +29,11 @@ def whole_elements(
     source: Source, root: str, names: Sequence[str], report: Report
 ) -> Iterator[list[Element]]:
     """The named elements in batches, each as it ends. The caller empties those it is done with."""
-    text = source.text()
+    text = _BARE_AMPERSAND.sub("&amp;", source.text())  # as apps write in a track's name
     parser = etree.XMLPullParser(
         tag=[f"{{*}}{name}" for name in (root, *names)],
         encoding="utf-8",
-        recover=True,  # apps write a bare & in a track's name
+        recover=True,
         resolve_entities=False,
         no_network=True,
         remove_blank_text=True,

@@ -1,0 +1,166 @@
+import numpy as np
+import pytest
+
+from tests.formats import simulated as sim
+from tests.formats.simulated import START, WALK, assert_refused, assert_walk, read, spell, table
+from tmgui.core.legs import Label
+from tmgui.core.units import DAY, HOUR, MINUTE
+
+
+def spelled(pattern, hours=0):
+    return table(row=lambda t, lat, lon: f'"{spell(t, pattern, hours)}",{lat},{lon}')
+
+
+SAVED_AGAIN = {
+    "semicolons and decimal commas": table().replace(",", ";").replace(".", ","),
+    "quoted decimal commas": table(
+        row=lambda t, *place: ",".join([spell(t), *(f'"{d}"'.replace(".", ",") for d in place)])
+    ),
+    "tabs, old line ends": table().replace(",", "\t").replace("\n", "\r"),
+    "blanks as separators": table().replace(",", "   "),
+    "blanks around cells": table().replace(",", " , "),
+    "count line": "12\n" + table(),
+    "titles": "My walk, May\nExported,2024-05-18,10:00\n\n" + table(" TIME ,Latitude,LONG"),
+    "empty rows": table().replace("\n", "\n\n,,\n"),
+    "trailing separators": table(row=lambda t, lat, lon: f"{spell(t)},{lat},{lon},"),
+    "no last line end": table().strip(),
+    "units row": table("time,lat,lon\nutc,deg,deg").replace("Z", ""),
+    "degree signs": table(row=lambda t, lat, lon: f"{spell(t)},{lat}° N,{lon}°E"),
+    "stray quote": table(
+        "time,lat,lon,note", lambda t, a, o: f"{spell(t)},{a},{o}," + '"' * (t % 40_000 == 0)
+    ),
+    "date apart": table(
+        "Date,Time,lat,lon", lambda t, a, o: f"{spell(t, '%d/%m/%Y,%H:%M:%S', 2)},{a},{o}"
+    ),
+    "GPSBabel": table(
+        "No,Latitude,Longitude,Date,Time",
+        lambda t, lat, lon: f"1,{lat},{lon},{spell(t, '%Y/%m/%d,%H:%M:%S')}",
+    ),
+    "Unix seconds": table(row=lambda t, lat, lon: f"{t // 1000},{lat},{lon}"),
+    "Unix nanoseconds": table(row=lambda t, lat, lon: f"{t}000000,{lat},{lon}"),
+    "serial days": table(row=lambda t, lat, lon: f"{(t + 2 * HOUR) / DAY + 25569},{lat},{lon}"),
+    "offset": spelled("%Y-%m-%d %H:%M:%S -0330", -3.5),
+    "local": spelled("%Y-%m-%d %H:%M:%S", 2),
+    "dots": spelled("%d.%m.%y %H:%M:%S", 2),
+    "American": spelled("%m/%d/%Y %I:%M:%S %p", 2),
+    "month name": spelled("%a, %d %b %Y %H:%M:%S GMT"),
+    "month name first": spelled("%B %d, %Y at %H:%M:%S", 2),
+}
+
+
+@pytest.mark.parametrize("way", SAVED_AGAIN)
+def test_a_table_saved_another_way_is_the_same_walk(tmp_path, way):
+    assert_walk(read(tmp_path, SAVED_AGAIN[way]))
+
+
+def test_hemispheres_and_units(tmp_path):
+    content = table(
+        "time,LATITUDE,N/S,LONGITUDE,E/W,HEIGHT,Accuracy (ft)",
+        lambda t, lat, lon: f'{spell(t)},{lat},S,{lon},W,"1,000.0 ft",10',
+    )
+    reading = read(tmp_path, content)
+    assert_walk(reading, [(t, -lat, -lon) for t, lat, lon in WALK])
+    assert (reading.track.altitude[0], reading.track.accuracy[0]) == pytest.approx((304.8, 3.048))
+
+
+def test_a_last_number_cut_short_is_not_a_position(tmp_path):
+    content = table(row=lambda t, lat, lon: f"{spell(t)},{lat:.6f},{lon:.6f}")
+    assert_walk(read(tmp_path, content[:-6]), WALK[:-1])
+
+
+def test_bad_rows_are_counted(tmp_path):
+    rows = [
+        *table().splitlines(),
+        f"{spell(START)},48.3,16.4",
+        f"{spell(START - 1000)},90,180",
+        "2024-05-17T11:00:00Z,0,0",
+        "2024-05-17T11:00:01Z,400,16",
+        "2024-05-17T11:00:02Z,,",
+        "2024-05-17T11:00:03Z,48,2,16,4",
+        "1901-12-13T20:45:52Z,48,16",
+        "soon,48,16",
+        "",
+    ]
+    reading = read(tmp_path, "\n".join(rows))
+    assert_walk(reading, [(START - 1000, 90, 180), *WALK])
+    assert reading.report.rows == len(WALK) + 8
+    assert list(reading.report.counts.values()) == [1] * 8
+
+
+def test_the_zone_that_was_assumed_is_reported(tmp_path):
+    assert "Europe/Vienna" in read(tmp_path, SAVED_AGAIN["local"]).report.notes[0]
+    reading = read(tmp_path, sim.gpx().replace("Z<", "<"), "a.gpx")
+    assert_walk(reading)
+    assert "UTC" in reading.report.notes[0]
+
+
+def test_local_times_across_the_repeated_hour_and_a_flight(tmp_path):
+    clocks = ("01:50", "02:20", "02:50", "02:20", "02:50", "03:20")
+    rows = "".join(f"2024-10-27 {clock},48.2,16.4\n" for clock in clocks)
+    time = read(tmp_path, f"time,lat,lon\n{rows}2024-10-27 09:20,40.7,-74\n").track.time
+    assert np.diff(time).tolist() == [30 * MINUTE] * 5 + [11 * HOUR]
+
+
+def test_day_and_month_are_asked_for_and_never_guessed(tmp_path):
+    content = "time,lat,lon\n01/02/2024 12:00Z,48.2,16.4\n"
+    failure = read(tmp_path, content)
+    assert_refused(failure, "'01/02/2024 12:00Z' could have the day or the month first")
+    for role, date in {"day_first": "2024-02-01", "month_first": "2024-01-02"}.items():
+        columns = {failure.columns.signature: {**failure.columns.guess, role: "time"}}
+        assert spell(read(tmp_path, content, columns=columns).track.time[0], "%Y-%m-%d") == date
+        assert_walk(read(tmp_path, SAVED_AGAIN["American"], columns=columns))
+
+
+@pytest.mark.parametrize("header", ["wann,breite,länge", ""])
+def test_unknown_columns_can_be_explained(tmp_path, header):
+    asked = read(tmp_path, table(header)).columns
+    assert asked.preview[0] == [spell(START), "48.2", "16.37"]
+    columns = {asked.signature: dict(zip(("time", "lat", "lon"), asked.header, strict=True))}
+    assert_walk(read(tmp_path, table(header.upper()).replace(",", ";"), columns=columns))
+
+
+def test_gpx_times_accuracy_and_a_bare_ampersand(tmp_path):
+    times = (
+        " 2024-05-17T10:00:00Z\n",
+        "2024-05-17T12:00:00.5+02:00",
+        "2024-05-17T10:00:01.2345678Z",
+    )
+    points = "".join(
+        f'<trkpt lat="1" lon="2"><time>{time}</time><extensions><hAcc>4</hAcc></extensions></trkpt>'
+        for time in times
+    )
+    content = f"<gpx><trk><name>B & B</name><trkseg>{points}</trkseg></trk></gpx>"
+    track = read(tmp_path, content, "a.gpx").track
+    assert (track.time - START).tolist() == [0, 500, 1234]
+    assert track.accuracy.tolist() == [4, 4, 4]
+
+
+def test_modes_in_files_are_offered_and_googles_are_not(tmp_path):
+    offers = {"walk.gpx": "walk", "walk.tcx": "run", "walk.fit": "bike", "2024_MAY.json": None}
+    for name, mode in offers.items():
+        reading = read(tmp_path, sim.TRACKS[name], name)
+        assert reading.offered == ([Label(START, WALK[-1][0], mode)] if mode else [])
+        assert reading.labels == []
+    second = sim.gpx(WALK[6:], "Taxi").partition("<trk>")[2]
+    both = read(tmp_path, sim.gpx(WALK[:6], "junk").replace("</gpx>", f"<trk>{second}"), "a.gpx")
+    assert_walk(both)
+    assert both.offered == [Label(WALK[6][0], WALK[-1][0], "taxi")]
+
+
+def test_overflowed_coordinates_poles_antimeridian_and_a_century(tmp_path):
+    fixes = [(START, -33.9, -70.6), (START + 1, -90, 179.9999), (START + 36525 * DAY, 1, -180)]
+    overflowed = [(START, -33.9 + 2**32 / 1e7, -70.6 + 2**32 / 1e7), *fixes[1:]]
+    assert_walk(read(tmp_path, sim.records(overflowed), "Records.json"), fixes)
+
+
+def test_brackets_in_google_text_are_not_nesting(tmp_path):
+    content = sim.records().replace('{"lat', '{"name": "\\\\\\"' + "[" * 20 + '\\\\", "lat')
+    assert_walk(read(tmp_path, content, "Records.json"))
+
+
+def test_plt_through_a_spreadsheet(tmp_path):
+    lines = [line.split(",") for line in sim.plt().splitlines()]
+    for cells in lines[6:]:
+        cells[4:6] = f"{float(cells[4]):.2f}", "17/05/2024"
+    content = "\n".join(";".join((cells + [""] * 8)[:8]).replace(".", ",") for cells in lines)
+    assert_walk(read(tmp_path, content, "a.plt"))
