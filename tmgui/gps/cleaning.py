@@ -21,11 +21,8 @@ def cleaned(track: Track) -> Track:
     vague = track.accuracy > _WORST_ACCURACY_M
     if vague.any() and not vague.all():
         track = track[~vague]
-    for wrong in (_spikes, _stale, _spikes):  # a stale repeat can hide a spike's return
-        rows = wrong(track) if len(track) > 2 else []
-        if not len(rows) and wrong is _stale:
-            break
-        if len(rows):
+    for wrong in (_spikes, _stale):
+        if len(track) > 2 and len(rows := wrong(track)):
             keep = np.ones(len(track), bool)
             keep[rows] = False
             track = track[keep]
