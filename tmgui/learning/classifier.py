@@ -21,6 +21,7 @@ Examples = tuple[np.ndarray, np.ndarray]  # inputs, and the mode of each by name
 Augment = Callable[[Tensor], Tensor]
 
 _ESTIMATOR_FLOOR = 1e-3  # trees say "impossible" too readily for their logarithm to be used
+_REMEMBERED = 10_000  # examples
 
 
 @dataclass(eq=False)
@@ -72,7 +73,11 @@ class Classifier:
         return cls(chosen, classes, shape, size, model)
 
 
-_TRUSTED_TYPES = ["sklearn.tree._tree.Tree"]
+_TRUSTED_TYPES = [
+    "sklearn.calibration._CalibratedClassifier",
+    "sklearn.calibration._SigmoidCalibration",
+    "sklearn.tree._tree.Tree",
+]
 
 
 def save_network(network: nn.Module, path: Path) -> None:
@@ -110,7 +115,9 @@ def fit_classifier(
         progress(Step(stage))
         present = [name for name in classes if name in training[1]]
         estimator = chosen.build(shape, len(present), settings)
-        estimator.fit(training[0], _numbers(training[1], present), sample_weight=weights)
+        last_step = f"{estimator.steps[-1][0]}__" if hasattr(estimator, "steps") else ""
+        weighted = {f"{last_step}sample_weight": weights}
+        estimator.fit(training[0], _numbers(training[1], present), **weighted)
         return Classifier(chosen, present, shape, settings.image_size, estimator)
 
     def tensors(examples: Examples) -> loop.Batch:
@@ -132,6 +139,8 @@ def fit_classifier(
     held_back = tensors(validation) if validation is not None and len(validation[0]) else None
     steps = math.ceil(len(inputs) / size)
     loop.train(network, batches, steps, settings, progress, stage, held_back)
+    if hasattr(network, "remember"):
+        network.remember(next(batches)[0] for _ in range(math.ceil(_REMEMBERED / size)))
     return Classifier(chosen, list(classes), shape, settings.image_size, network)
 
 

@@ -2,7 +2,8 @@
 
 Each row names `module:function` in this package. The function takes the shape of one example,
 the number of classes and the settings, and returns a torch module or a scikit-learn estimator.
-A layer with a `fit_inputs(examples, seed)` method is shown the training examples first.
+A layer with a `fit_inputs(examples, seed)` method is shown the training examples first, and a
+network with a `remember(batches)` method is shown some of them again once it is trained.
 """
 
 from collections.abc import Callable
@@ -33,6 +34,9 @@ class Architecture:
 
 _TRANSFORMER = Settings(epochs=40, learning_rate=2e-3, weight_decay=0.1)
 _CONVOLUTIONAL = Settings(epochs=20, batch_size=64, learning_rate=1e-3, weight_decay=0.05)
+_DEEPCNN = Settings(epochs=12, batch_size=256, learning_rate=6e-3, weight_decay=0.05)
+_WINDOWS = Settings(epochs=60, batch_size=64, learning_rate=4e-3, weight_decay=0.05)
+_RECURRENT = Settings(epochs=20, batch_size=128, learning_rate=3e-3)
 _TABLE = (
     Architecture("deepvit", "DeepViT", "gps", "image", "transformers:deepvit", _TRANSFORMER),
     Architecture("vit", "ViT", "gps", "image", "transformers:vit", _TRANSFORMER),
@@ -42,6 +46,13 @@ _TABLE = (
         "efficientnet", "EfficientNetV2-S", "gps", "image", "vision:efficientnet", _CONVOLUTIONAL
     ),
     Architecture("forest", "Random forest", "gps", "features", "forest:of_legs", None),
+    Architecture("deepcnn", "DeepCNN", "sensor", "samples", "deepcnn:invariant", _DEEPCNN),
+    Architecture("paper-cnn", "DeepCNN, raw axes", "sensor", "samples", "deepcnn:raw", _WINDOWS),
+    Architecture("dffnn", "Deep feed-forward", "sensor", "samples", "baselines:dffnn", _WINDOWS),
+    Architecture("forest", "Random forest", "sensor", "features", "forest:of_windows", None),
+    Architecture("svm", "SVM", "sensor", "features", "svm:of_windows", None),
+    Architecture("ffnn", "Feed-forward", "sensor", "features", "baselines:ffnn", _WINDOWS),
+    Architecture("lstm", "LSTM", "sensor", "features", "baselines:lstm", _RECURRENT),
 )
 
 

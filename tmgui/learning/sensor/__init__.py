@@ -1,0 +1,1 @@
+"""Training, running, adapting and evaluating models of phone sensor recordings."""

@@ -1,0 +1,143 @@
+"""Sensor data sets with a folder for each mode, and the model that is built from them."""
+
+import hashlib
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from tmgui.core.errors import TmguiError
+from tmgui.core.modes import UNKNOWN, mode_name
+from tmgui.core.progress import Progress, Step, quiet
+from tmgui.core.reading import Failure
+from tmgui.core.recording import SensorRecording
+from tmgui.formats.reader import read_paths
+from tmgui.learning.architectures import architectures
+from tmgui.learning.cards import Card, save_model
+from tmgui.learning.sensor.examples import LabelledRecording
+from tmgui.learning.settings import Settings
+
+# `Collected_data3_walk1_2`: piece 3 of the journey walk1_2.
+_TMR_NAME = re.compile(r"(?:Collected_data)?\d+\w*?_(?P<journey>[A-Za-z]+\d+(?:_\d+)?)")
+# `vu-g28_p2__vu-g28-09.1`: a person, then piece 1 of the journey vu-g28-09.
+_PERSON_NAME = re.compile(r"(?P<person>.+?)__(?P<journey>.+?)(?:\.\d+)?")
+_TMR = "tmr"
+_UNLICENSED = "no licence stated"
+_PUBLIC_SETS = {
+    _TMR: {
+        "name": "TMRDataSet2020",
+        "credit": "federicolisiSap/TMRDataSet2018; labelled by its author",
+        "terms": f"{_UNLICENSED}; published for research, with a request to cite",
+    },
+    "motionsense": {
+        "name": "MotionSense",
+        "credit": "M. Malekzadeh, R. Clegg, A. Cavallaro, H. Haddadi, 2019",
+        "terms": "MIT",
+    },
+    "vu": {
+        "name": "Student projects at VU Amsterdam",
+        "credit": "LarsdeWolf/ML4QS-G28, Wesleyvdhorst/MLQS_g67, MichM072/ML4QS-GROUP99, "
+        "Girayzkrt/ML4QS; labelled by the recorders",
+        "terms": _UNLICENSED,
+    },
+    "nuremberg": {
+        "name": "Nuremberg subway rides",
+        "credit": "or81ynez/MaennerML; labelled by the recorders",
+        "terms": _UNLICENSED,
+    },
+}
+
+
+def read_labelled_recordings(
+    folders: Sequence[Path], progress: Progress = quiet
+) -> list[LabelledRecording]:
+    """Every recording in each folder's subfolders, which are named after modes. Copies go."""
+    by_mode = [(folder, inner) for folder in folders for inner in _mode_folders(folder)]
+    distinct: dict[bytes, LabelledRecording] = {}
+    for done, (folder, inner) in enumerate(by_mode):
+        step = Step("Reading recordings", done, len(by_mode))
+        for name, recording in _recordings(inner, progress, step):
+            example = _described(recording, Path(name), inner, folder.resolve().name)
+            first = distinct.setdefault(
+                hashlib.sha256(recording.samples.tobytes()).digest(), example
+            )
+            if first.mode != example.mode:
+                raise TmguiError(f"{name}: the same recording is also filed as {first.mode}")
+    if not distinct:
+        raise TmguiError(f"{', '.join(map(str, folders))}: found no sensor recordings")
+    return list(distinct.values())
+
+
+def _mode_folders(folder: Path) -> list[Path]:
+    found = [
+        inner
+        for inner in sorted(folder.glob("[!._]*/"))
+        if mode_name(inner.name) != UNKNOWN and any(inner.iterdir())
+    ]
+    if not found:
+        raise TmguiError(f"{folder}: expected a folder for each mode in it, such as walk and bus")
+    return found
+
+
+def _recordings(
+    folder: Path, progress: Progress, step: Step
+) -> Iterator[tuple[str, SensorRecording]]:
+    def report(part: Step) -> None:
+        progress(replace(step, done=step.done + part.done / max(part.total, 1)))
+
+    for result in read_paths([folder], progress=report):
+        if isinstance(result, Failure):
+            raise TmguiError(str(result))
+        if result.recording is not None:
+            yield result.name, result.recording
+
+
+def _described(
+    recording: SensorRecording, file: Path, mode_folder: Path, source: str
+) -> LabelledRecording:
+    person, journey = "", f"{source}/{file.relative_to(mode_folder.parent)}"
+    if named := _PERSON_NAME.fullmatch(file.stem):
+        person, journey = named["person"], f"{named['person']}/{named['journey']}"
+        prefix = person.partition("-")[0]
+        source = prefix if prefix in _PUBLIC_SETS else source
+    elif named := _TMR_NAME.fullmatch(file.stem):
+        journey, source = named["journey"], _TMR
+    return LabelledRecording(recording, mode_name(mode_folder.name), person, journey, source)
+
+
+def data_credits(examples: Sequence[LabelledRecording]) -> list[dict[str, str]]:
+    """What a card says of the sets that the examples come from."""
+    return [
+        _PUBLIC_SETS.get(source, {"name": source, "credit": "not stated", "terms": "not stated"})
+        for source in dict.fromkeys(example.source for example in examples)
+    ]
+
+
+def rebuild_sensor_model(
+    folders: Sequence[Path], out: Path, seed: int = 0, progress: Progress = quiet
+) -> Card:
+    """Score the bundled model's recipe on unseen people, then train it on everything."""
+    from tmgui.learning.sensor import protocols, training  # torch is slow to import
+
+    if out.exists():
+        raise TmguiError(f"{out}: it exists already; choose another name, or remove it")
+    examples = read_labelled_recordings(folders, progress)
+    deepcnn = architectures("sensor")[0]
+    settings = replace(deepcnn.settings or Settings(), seed=seed)
+    can_score = len({example.person for example in examples} - {""}) > 1
+    results = protocols.people(examples, deepcnn, settings, 1, progress) if can_score else []
+    model = training.train_sensor_model(examples, settings, progress)
+    card = Card(
+        name="Bundled sensor model",
+        kind="sensor",
+        architecture=deepcnn.name,
+        classes=model.classes,
+        inputs="1.28 s of acceleration at 50 Hz, in any orientation; rotation and speed if known",
+        data=data_credits(examples),
+        command="tmgui rebuild --kind sensor TMR_FOLDER IMU_FOLDER --out models/sensor",
+        seed=seed,
+        scores={result.title: round(result.mean("accuracy"), 4) for result in results},
+        notes="Scores are shares of time, from the same recipe trained without the people that it "
+        "was scored on. These weights were then trained on everyone.",
+    )
+    return save_model(out, card, model.save)
