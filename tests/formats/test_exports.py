@@ -1,5 +1,6 @@
 import csv
 import json
+import re
 
 import gpxpy
 import numpy as np
@@ -88,10 +89,12 @@ def test_geojson_cuts_a_line_at_the_antimeridian(tmp_path):
 
 
 def test_the_map_keeps_text_as_text_and_needs_no_referer(tmp_path):
-    hostile = "</script><img src=x>{{7*191}}`${x}`"
+    hostile = "</script><img src=x>{{7*191}}{% raw"
     page = export(tmp_path, ".html", hostile, hostile, hostile).read_text()
-    assert not any(part in page for part in ("<img", "u003cimg", "{{7", "${x}", ">1337"))
-    assert "#60;img src" in page
+    assert "<img" not in page
+    assert json.loads(re.search(r'"note": ("[^"]+")', page)[1]) == hostile
+    assert "escapeHtml(handleObject" in page  # folium's tooltips take text
+    assert "#60;img src" in page  # and its list of layers takes HTML
     assert "arcgisonline" in page and "tile.openstreetmap" not in page and "cartocdn" not in page
 
 

@@ -144,3 +144,24 @@ def test_acceleration_without_gravity_is_kept_and_reported(tmp_path):
 def test_a_lone_gyroscope_is_not_taken_for_acceleration(tmp_path):
     result = read(tmp_path, sim.sensor_logger()["Gyroscope.csv"], "Gyroscope.csv")
     assert_refused(result, "whole folder")
+
+
+def test_a_total_under_the_papers_rows_is_no_sample(tmp_path):
+    reading = read(tmp_path, sim.paper().replace("Car", "CAR", 1) + "Total" + ",99" * 10 + ",\n")
+    assert_shake(reading)
+    assert reading.offered == [Label(0, 2000, "car")]
+
+
+def test_phyphox_gravity_is_added_and_other_takes_stay_apart(tmp_path):
+    def file(name, row):
+        return sensors("Time (s)," + names(name + " {} (m/s^2)"), row)
+
+    files = {
+        "Linear Acceleration.csv": file("Linear Acceleration", lambda t, x, y, *_: (t, x, y, 1)),
+        "Gravity.csv": file("Acceleration", lambda t, *_: (t, 0, 0, 8.75)),
+        "Gyroscope.csv": sim.phyphox()["Gyroscope.csv"],
+        "yesterday.csv": file("Acceleration", lambda t, *_: (t, 0, 0, 9.5)),
+    }
+    together, apart = read_paths([save(tmp_path, files)])
+    assert_shake(together)
+    assert apart.recording.samples[0, 2] == 9.5

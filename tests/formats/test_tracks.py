@@ -29,6 +29,9 @@ SAVED_AGAIN = {
     "stray quote": table(
         "time,lat,lon,note", lambda t, a, o: f"{spell(t)},{a},{o}," + '"' * (t % 40_000 == 0)
     ),
+    "a cell of two lines": table(
+        "note,time,lat,lon", lambda t, lat, lon: f'"late,\nagain",{spell(t)},{lat},{lon}'
+    ),
     "date apart": table(
         "Date,Time,lat,lon", lambda t, a, o: f"{spell(t, '%d/%m/%Y,%H:%M:%S', 2)},{a},{o}"
     ),
@@ -164,3 +167,9 @@ def test_plt_through_a_spreadsheet(tmp_path):
         cells[4:6] = f"{float(cells[4]):.2f}", "17/05/2024"
     content = "\n".join(";".join((cells + [""] * 8)[:8]).replace(".", ",") for cells in lines)
     assert_walk(read(tmp_path, content, "a.plt"))
+
+
+def test_a_wrong_explanation_is_asked_about_again(tmp_path):
+    asked = read(tmp_path, table("a,b,c")).columns
+    wrong = {asked.signature: {"time": "b", "lat": "a", "lon": "c"}}
+    assert read(tmp_path, table("a,b,c"), columns=wrong).columns.signature == asked.signature

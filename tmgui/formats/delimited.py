@@ -43,24 +43,32 @@ def read_table(source: Source) -> Reading:
     if not {"time", "date"} & roles.keys() and any(map(paper_csv.is_sample, table.preview)):
         return paper_csv.read(table)
     _check(table, roles)
-    report = Report()
     try:
-        measured = Measurements(table, roles, report, order)
+        return _reading(Measurements(table, roles, Report(), order))
     except AmbiguousDates as error:
         dated = "date" if "date" in roles else "time"
         undated = {role: column for role, column in roles.items() if role != dated}
         raise Unexplained(f"{error}, or say which in the window", table, undated) from None
-    reading = Reading(source.name, measured.dialect.name, report)
+    except TmguiError as error:
+        # An answer is remembered, so a wrong one must be open to correction.
+        if table.preview and _signature(table) in source.columns:
+            raise Unexplained(str(error), table, roles) from None
+        raise
+
+
+def _reading(measured: Measurements) -> Reading:
+    table, roles, report = measured.table, measured.roles, measured.report
+    reading = Reading(table.source.name, measured.dialect.name, report)
     if acceleration := measured.vector("a") or measured.vector("linear"):
         signals = measured.vector("gravity"), measured.vector("g"), measured.speed()
         reading.recording = make_recording(report, acceleration, *signals)
         if believable(reading.recording.time).any():
             with suppress(TmguiError):
                 reading.track = measured.track(Report(), held=True)
-    elif "lat" not in roles:
+    elif "lat" not in roles or "lon" not in roles:
         raise TmguiError("it has no accelerometer samples under its header")
     elif np.isfinite(measured.time).any() and (np.nan_to_num(measured.time) < 1e10).all():
-        raise TmguiError("its times have no date")
+        raise Unexplained("its times have no date", table, roles)
     else:
         reading.track = measured.track(report, held="fix_time" in roles)
     return reading

@@ -112,7 +112,7 @@ def _parts(item: dict[str, Any], name: str) -> list[dict[str, Any]]:
 
 
 def _from_e7(value: Any, limit: float) -> float:
-    degrees = number(value) / 1e7
+    degrees = (value if isinstance(value, int) else number(value)) / 1e7
     return degrees - 2**32 / 1e7 if degrees > limit else degrees  # written as unsigned
 
 

@@ -62,6 +62,8 @@ _VECTORS = {
 for _vector, _stems in _VECTORS.items():
     for _axis in "xyz":
         _NAMES[_vector + _axis] = tuple(f"(?:{s}){_axis}(?:axis)?|{_axis}(?:{s})" for s in _stems)
+_RANKED = [(role, rank) for role, patterns in _NAMES.items() for rank in range(len(patterns))]
+_ANY_NAME = re.compile("|".join(f"({_NAMES[role][rank]})" for role, rank in _RANKED))
 
 _LONGEST_NAME = 100
 _BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
@@ -88,10 +90,9 @@ def _meaning(name: str) -> tuple[str, int] | None:
     """The role, and how good a name this is for it."""
     whole = key(name[:_LONGEST_NAME])
     for text in (whole, whole.removesuffix(key(unit_of(name)))):
-        for role, patterns in _NAMES.items():
-            for rank, pattern in enumerate(patterns):
-                if re.fullmatch(pattern, text):
-                    return role, 2 * rank + (unit_of(name) == "local" or text.startswith("local"))
+        if match := _ANY_NAME.fullmatch(text):
+            role, rank = _RANKED[(match.lastindex or 0) - 1]
+            return role, 2 * rank + (unit_of(name) == "local" or text.startswith("local"))
     return None
 
 
@@ -99,6 +100,8 @@ def find_roles(header: Sequence[str], filename: str = "") -> dict[str, int]:
     """Role -> column."""
     meant = [(m[1], column, m[0]) for column, name in enumerate(header) if (m := _meaning(name))]
     roles = {role: column for _, column, role in sorted(meant, reverse=True)}
+    if filename == "gravity.csv" and axes(roles, "a") and len(roles) == 4:
+        roles |= {f"gravity{axis}": roles.pop(f"a{axis}") for axis in "xyz"}
     if bare := axes(roles, "bare"):
         vector = _bare_vector(unit_of(header[bare[0]]), filename)
         if filename == "accelerometer.csv" and "secondselapsed" in map(key, header):

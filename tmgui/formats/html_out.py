@@ -1,6 +1,7 @@
 """Legs as an interactive map, in one HTML file."""
 
 import re
+import uuid
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import partial
@@ -22,6 +23,9 @@ _BACKGROUNDS = {
     "Satellite": "Esri.WorldImagery",
     "Terrain": "OpenTopoMap",
 }
+_TOOLTIP = ("what", "when", "how", "note")  # folium shows these as text
+# folium renders its own output again as a template, which would run a note such as {{...}}.
+_BRACE = f"brace{uuid.uuid4().hex}"
 _GRAIN = 1e-4  # degrees, about 10 m: nearer fixes add to the file but not to the picture
 
 
@@ -46,13 +50,13 @@ def write_map(path: Path, diaries: Iterable[Diary]) -> None:
             name=f"<span style='color:{colour}'>&#9632;</span> {_as_text(mode)}",
             style_function=partial(_style, colour),
             marker=folium.CircleMarker(radius=7, fill=True, fill_opacity=0.5),
-            tooltip=folium.GeoJsonTooltip(["about"], labels=False),
+            tooltip=folium.GeoJsonTooltip(_TOOLTIP, labels=False),
         ).add_to(page)
     folium.LayerControl(collapsed=False).add_to(page)
     if corners:
         (west, south), (east, north) = np.min(corners, 0).tolist(), np.max(corners, 0).tolist()
         page.fit_bounds([[south, west], [north, east]], max_zoom=16)
-    path.write_text(page.get_root().render(), encoding="utf-8")
+    path.write_text(page.get_root().render().replace(_BRACE, r"\u007b"), encoding="utf-8")
 
 
 def _style(colour: str, feature: dict[str, Any]) -> dict[str, Any]:
@@ -78,11 +82,12 @@ def _feature(diary: Diary, leg: Leg, points: list[list[float]], number: int) -> 
         "confirmed" if confirmed else f"predicted, {leg.confidence:.0%} sure",
         leg.note,
     )
+    shown = (line.replace("{", _BRACE) for line in lines)
     single = len(points) == 1
     return {
         "type": "Feature",
         "id": number,
-        "properties": {"about": "<br>".join(map(_as_text, lines)), "confirmed": confirmed},
+        "properties": dict(zip(_TOOLTIP, shown, strict=True), confirmed=confirmed),
         "geometry": {
             "type": "Point" if single else "LineString",
             "coordinates": points[0] if single else points,
@@ -91,5 +96,5 @@ def _feature(diary: Diary, leg: Leg, points: list[list[float]], number: int) -> 
 
 
 def _as_text(text: str) -> str:
-    """Safe in HTML, in the script around it, and in the templates that folium renders twice."""
+    """For a layer's name, which is HTML inside a script inside a template."""
     return re.sub(r"[^\w .,:%-]", lambda match: f"&#{ord(match[0])};", text)

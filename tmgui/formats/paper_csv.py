@@ -6,8 +6,8 @@ import numpy as np
 
 from tmgui.core.reading import Reading, Report
 from tmgui.core.units import SECOND
-from tmgui.formats.fixes import offer
-from tmgui.formats.numbers import is_number, number
+from tmgui.formats.fixes import count, offer
+from tmgui.formats.numbers import is_number, number, plain
 from tmgui.formats.samples import Signal, make_recording
 from tmgui.formats.table import Kind, Row, Table
 
@@ -35,12 +35,17 @@ def read(table: Table) -> Reading:
     kinds: dict[int, Kind] = dict.fromkeys(CHANNEL_COLUMNS, "number")
     cells = table.read(kinds | ({_MODE: "text"} if table.width > _MODE else {}), report)
     values = np.column_stack([cells[column] for column in CHANNEL_COLUMNS])
+    modes = [plain(cell).lower().strip(".") for cell in cells.get(_MODE, ())]
+    if 2 * sum(map(bool, modes)) > len(modes):  # so a row with none is a total or a remark
+        count(report, "had no mode", modes.count(""))
+        report.rows += modes.count("")
+        values, modes = values[list(map(bool, modes))], list(filter(None, modes))
     values[values[:, 6] < 0, 6] = np.nan
     time = np.arange(len(values)) * STEP
     acceleration, rotation, speed = (Signal(time, part) for part in np.hsplit(values, [3, 6]))
     recording = make_recording(report, acceleration, None, rotation, speed)
     offered, start = [], 0
-    for mode, run in groupby(cell.strip() for cell in cells.get(_MODE, ())):
+    for mode, run in groupby(modes):
         end = start + len(list(run))
         offered += offer(mode, np.array([start, end]) * STEP)
         start = end

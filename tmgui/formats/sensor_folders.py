@@ -16,7 +16,8 @@ from tmgui.formats.samples import Signal, make_recording
 from tmgui.formats.source import Source
 from tmgui.formats.table import Table
 
-_PHYPHOX_FILE = re.compile(r"(linear )?accel(erometer|eration)( with(out)? g)?\.csv|raw data\.csv")
+_PHYPHOX_MAIN = re.compile(r"(linear )?accel(erometer|eration)( with(out)? g)?\.csv|raw data\.csv")
+_PHYPHOX_OTHERS = ("gyroscope.csv", "gravity.csv", "location.csv", "magnetometer.csv")
 _PHYPHOX_TIME = re.compile(rb"(time|t) ?\(s\)")
 # The files of Sensor Logger that are used, and what their x, y and z are.
 _LOGGER_FILES = {
@@ -33,9 +34,15 @@ _LOGGER_FILES = {
 def phyphox_files(files: Sequence[Source], meta: Sequence[Source]) -> list[Source]:
     """Those of a folder's files, and of its folder `meta`, that are one recording."""
     meta = [source for source in meta if source.filename in ("time.csv", "device.csv")]
-    if not meta and not any(_PHYPHOX_FILE.fullmatch(source.filename) for source in files):
+    if not meta and not any(_PHYPHOX_MAIN.fullmatch(source.filename) for source in files):
         return []
     tables = [s for s in files if s.suffix == ".csv" and _PHYPHOX_TIME.search(s.opening[:300])]
+    if not meta:  # then nothing says that files with other names belong to the same recording
+        tables = [
+            s
+            for s in tables
+            if _PHYPHOX_MAIN.fullmatch(s.filename) or s.filename in _PHYPHOX_OTHERS
+        ]
     return [*tables, *meta] if tables else []
 
 
@@ -59,7 +66,7 @@ def read_phyphox(name: str, files: Sequence[Source]) -> Reading:
     starts = next((_starts(s) for s in files if s.filename == "time.csv"), np.empty((2, 0)))
     tables = []
     # A custom experiment names its files freely. The standard ones are preferred.
-    for source in sorted(files, key=lambda source: not _PHYPHOX_FILE.fullmatch(source.filename)):
+    for source in sorted(files, key=lambda source: not _PHYPHOX_MAIN.fullmatch(source.filename)):
         if source.parts[-2] != "meta" and (table := _measure(source, report)):
             if starts.size:  # the experiment's time stands still during a pause
                 run = np.maximum(starts[0].searchsorted(table.time, "right") - 1, 0)

@@ -24,7 +24,7 @@ Row = list[str]
 Kind = Literal["number", "text", "clock"]
 
 SEPARATORS = "\t;|, "  # the likeliest to occur inside a cell come last
-_BLANK = SEPARATORS + '\r\n\xa0"-=_*`\x1a'  # all that an empty row or a ruled line holds
+_BLANK = SEPARATORS + '\r\n\xa0"-=_*+:`\x1a'  # all that an empty row or a ruled line holds
 _PREVIEW_ROWS = 8
 _PIECE = limits.MEGABYTE
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
@@ -149,7 +149,8 @@ class Table:
             report.notes.append(CUT_OFF)
         cells = [row[i] for row in self.preview for i in kinds if i < len(row)]
         mark = decimal_mark(cells, ",") if "," in "".join(cells) else "."
-        parts, start = [], self.start
+        parts: list[list[Any]] = []
+        start = self.start
         while start < end or not parts:
             self.source.tick(0.1 + 0.8 * start / len(self.text))
             line = _LINE.search(self.text, start + _PIECE, end)
@@ -199,12 +200,20 @@ class Table:
             for column, kind in zip(table.combine_chunks().columns, kinds.values(), strict=True)
         ]
 
+    def _split_lines(self, lines: list[str]) -> list[Row]:
+        """A quoted cell may span lines, but a stray quotation mark must not swallow rows."""
+        with suppress(csv.Error):
+            rows = list(csv.reader(lines, delimiter=self.separator, skipinitialspace=True))
+            cells = chain(*rows) if len(rows) < len(lines) else ()
+            if all(cell.count(self.separator) < self.width - 1 for cell in cells):
+                return rows
+        return [split(line, self.separator) for line in lines]
+
     def _read_untidy(
         self, piece: str, kinds: Mapping[int, Kind], mark: str, report: Report
     ) -> list[Any]:
-        """Line by line, so that a stray quotation mark spoils one row only."""
-        lines = (line for line in _LINE.findall(piece) if line.strip(_BLANK) and line[0] != "#")
-        rows = [split(line, self.separator) for line in lines]
+        lines = [line for line in _LINE.findall(piece) if line.strip(_BLANK) and line[0] != "#"]
+        rows = self._split_lines(lines)
         fitting = [row for row in rows if not "".join(row[self.width :]).strip()]
         report.rows += len(rows) - len(fitting)
         count(report, "had more cells than the table has columns", len(rows) - len(fitting))
