@@ -60,6 +60,8 @@ def number(cell: Any, mark: str = ".") -> float:
     """NaN for what is not a number. `mark` is the decimal mark, for a cell that leaves doubt."""
     if not isinstance(cell, str):
         return float(cell) if isinstance(cell, int | float) and abs(cell) < 1e300 else math.nan
+    if cell in ("", "None"):
+        return math.nan
     if mark == "." or "." not in cell:
         try:
             return float(cell if mark == "." else cell.replace(",", "."))

@@ -29,6 +29,10 @@ _PREVIEW_ROWS = 8
 _PIECE = limits.MEGABYTE
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _VALUE = re.compile(r"\s*['(]?[-+−–]?[.,]?\d[^;|\t]*")
+_FLOAT = re.compile(r"-?[\d.]+([eE][-+]?\d+)?")
+_MIDNIGHT = np.frombuffer(b"00:00:00\0", np.uint8)
+_HIGHEST_DIGITS = np.frombuffer(b"29:59:59\0", np.uint8) - _MIDNIGHT
+_DIGIT_MILLISECONDS = np.array([36e6, 36e5, 0, 6e5, 6e4, 0, 1e4, 1e3, 0])
 _UNIT_ALONE = re.compile(r"\s*[(\[]?([^()\[\]\d][^()\[\]]{0,11})?[)\]]?\s*")
 
 
@@ -182,22 +186,36 @@ class Table:
         return lines[-1].start() if cut else len(self.text)
 
     def _read_tidy(self, piece: str, kinds: Mapping[int, Kind], mark: str) -> list[Any]:
-        """At Arrow's speed. Raises ValueError at anything unusual."""
-        import pyarrow as pa
-        from pyarrow import csv as arrow_csv
-
-        if self.separator == " " or max(kinds) >= self.width:
+        """At NumPy's speed. Raises ValueError at anything unusual."""
+        separators = piece.count(self.separator)
+        if self.separator == " " or not separators or f'{self.separator} "' in piece:
             raise ValueError
-        # In Arrow's own memory: its threads cannot free Python's while Python shuts down.
-        stream = pa.BufferOutputStream()
-        stream.write(piece.encode(errors="replace"))
-        options = _arrow_options(tuple(kinds.items()), self.width, self.separator, mark)
-        table = arrow_csv.read_csv(pa.BufferReader(stream.getvalue()), *options)
-        if '"' in piece and table.num_rows < piece.count("\n"):
-            raise ValueError  # a stray quotation mark may have swallowed rows
+        lines = piece.splitlines()
+        first = split(lines[0], self.separator)
+        plain = {i for i, cell in enumerate(first) if mark == "." and _FLOAT.fullmatch(cell)}
+        types = [
+            "S9" if kind == "clock" else "f8" if kind == "number" and i in plain else "O"
+            for i, kind in kinds.items()
+        ]
+        rows = np.loadtxt(
+            lines,
+            np.dtype([("", code) for code in types]),
+            comments=None,
+            delimiter=self.separator,
+            quotechar='"',
+            usecols=list(kinds),
+            ndmin=1,
+        )
+        if separators != len(rows) * (self.width - 1):
+            raise ValueError
+        columns = (rows[f"f{place}"] for place in range(len(kinds)))
         return [
-            column.to_pylist() if kind == "text" else _floats(column.chunk(0))
-            for column, kind in zip(table.combine_chunks().columns, kinds.values(), strict=True)
+            _converted(column.tolist(), kind, mark)
+            if code == "O"
+            else _clocks(column)
+            if kind == "clock"
+            else column
+            for column, kind, code in zip(columns, kinds.values(), types, strict=True)
         ]
 
     def _split_lines(self, lines: list[str]) -> list[Row]:
@@ -217,48 +235,24 @@ class Table:
         fitting = [row for row in rows if not "".join(row[self.width :]).strip()]
         report.rows += len(rows) - len(fitting)
         count(report, "had more cells than the table has columns", len(rows) - len(fitting))
-        columns: list[Any] = []
-        for i, kind in kinds.items():
-            cells = [row[i] if i < len(row) else "" for row in fitting]
-            if kind == "number":
-                columns.append(numbers(cells, decimal_mark(cells[:50], mark)))
-            else:
-                columns.append(cells if kind == "text" else numbers(list(map(time_of_day, cells))))
-        return columns
+        return [
+            _converted([row[i] if i < len(row) else "" for row in fitting], kind, mark)
+            for i, kind in kinds.items()
+        ]
 
 
-@lru_cache(16)
-def _arrow_options(
-    kinds: tuple[tuple[int, Kind], ...], width: int, separator: str, mark: str
-) -> tuple[Any, ...]:
-    import pyarrow as pa
-    from pyarrow import csv as arrow_csv
-
-    types = {"number": pa.float64(), "text": pa.string(), "clock": pa.time32("ms")}
-    return (
-        arrow_csv.ReadOptions(
-            use_threads=False, block_size=4 * _PIECE, column_names=list(map(str, range(width)))
-        ),
-        arrow_csv.ParseOptions(delimiter=separator),
-        arrow_csv.ConvertOptions(
-            column_types={str(i): types[kind] for i, kind in kinds},
-            include_columns=[str(i) for i, _ in kinds],
-            null_values=["", "None", "NA", "null"],
-            decimal_point=mark,
-        ),
-    )
+def _converted(cells: list[str], kind: Kind, mark: str) -> Any:
+    if kind == "number":
+        return numbers(cells, decimal_mark(cells[:20], mark))
+    return cells if kind == "text" else numbers(list(map(time_of_day, cells)))
 
 
-def _floats(array: Any) -> np.ndarray:
-    """From Arrow's buffers, since its own conversion imports pandas."""
-    if not len(array):
-        return np.empty(0)
-    valid, data = array.buffers()
-    values = np.frombuffer(data, "f8" if array.type.bit_width == 64 else "i4", len(array))
-    if not array.null_count:
-        return values
-    known = np.unpackbits(np.frombuffer(valid, np.uint8), count=len(array), bitorder="little")
-    return np.where(known, values, np.nan)
+def _clocks(cells: np.ndarray) -> np.ndarray:
+    """Milliseconds, from bytes that must all be HH:MM:SS."""
+    digits = np.ascontiguousarray(cells).view(np.uint8).reshape(-1, 9) - _MIDNIGHT
+    if (digits > _HIGHEST_DIGITS).any():
+        raise ValueError
+    return np.einsum("ij,j", digits, _DIGIT_MILLISECONDS)
 
 
 def _unknown_header(lines: Sequence[str]) -> tuple[int, str, Row, int]:
