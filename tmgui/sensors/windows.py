@@ -12,7 +12,7 @@ from tmgui.sensors.resampling import LONGEST_DROPOUT_MS, STEP_MS, resample
 WINDOW = 64  # samples, so 1.28 s
 SLOWEST_RATE = 20
 
-_RATE_TOLERANCE = 0.9  # a phone that is asked for 20 Hz gives a little less
+_RATE_TOLERANCE = 0.75  # a phone that is asked for 20 Hz may give only 16
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,7 +15,7 @@ _SPEED_STEPS = (0.5, 1.0, 2.0, 3.0, 4.5, 7.0, 10.0, 15.0, 22.0, 32.0, 45.0)  # m
 # Below these, a signal says more about the phone's own noise than about the journey.
 _QUIET_ACCELERATION = 0.006
 _QUIET_ROTATION = 0.001
-LEVELS = 5 * (len(_BAND_EDGES) - 1) + len(_SPEED_STEPS) + 8
+LEVELS = 5 * (len(_BAND_EDGES) - 1) + len(_SPEED_STEPS) + 11
 
 
 class Invariants(nn.Module):
@@ -57,7 +57,8 @@ class Invariants(nn.Module):
 
         power, spin = _squared(motion), _squared(rotation)
         sway = (power - lift * lift).clamp(min=0) * has_gravity
-        jerk = _squared(motion.diff(dim=2, prepend=motion[..., :1]))
+        change = motion.diff(dim=2, prepend=motion[..., :1])
+        jerk = _squared(change)
         size = power.mean(1, keepdim=True) + _QUIET_ACCELERATION**2
         spin_size = spin.mean(1, keepdim=True) + _QUIET_ROTATION**2
         waves = [
@@ -85,6 +86,7 @@ class Invariants(nn.Module):
             _loudness(spin.amin(1, keepdim=True), spin_floor) * has_rotation,
             torch.tanh(3 * (speed.nan_to_num().clamp(min=0.01) / self.speed_steps).log())
             * has_speed,
+            *map(_straightness, (motion, change, rotation)),
             has_gravity,
             has_rotation,
             has_speed,
@@ -97,6 +99,13 @@ class Invariants(nn.Module):
 
 def _squared(vectors: Tensor) -> Tensor:
     return (vectors * vectors).sum(1)
+
+
+def _straightness(vectors: Tensor) -> Tensor:
+    """From 1/3 for vectors that point every way, to 1 for vectors along one line."""
+    scatter = vectors @ vectors.transpose(1, 2)
+    total = _squared(vectors).sum(1, keepdim=True).clamp(min=1e-9)
+    return (scatter.flatten(1) / total).square().sum(1, keepdim=True)
 
 
 def _loudness(power: Tensor, floor: float) -> Tensor:

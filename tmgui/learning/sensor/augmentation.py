@@ -14,8 +14,8 @@ from tmgui.sensors.resampling import RATE
 _NO_SPEED = 0.5
 _NO_GYROSCOPE = 0.2
 _NO_GRAVITY = 0.15
-_AT_EACH_SLOW_RATE = 0.05
-_SLOW_RATES = (20, 25, 32)
+_AT_EACH_SLOW_RATE = 0.04
+_SLOW_RATES = (16, 20, 25, 32)
 # Spreads on a log scale.
 _GAIN = 0.15
 _ROTATION_GAIN = 0.5

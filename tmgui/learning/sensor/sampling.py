@@ -7,15 +7,17 @@ from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
-from scipy import ndimage
 
 from tmgui.core.errors import TmguiError
 from tmgui.core.modes import STILL
-from tmgui.core.recording import ACCELERATION, CHANNELS, ROTATION, SPEED
+from tmgui.core.recording import ACCELERATION, CHANNELS, SPEED
+from tmgui.learning.sensor.carrying import carry_gently, handle, overlay, pedal
 from tmgui.learning.sensor.examples import LabelledRecording
 from tmgui.learning.sensor.smoothing import VEHICLES
 from tmgui.sensors.resampling import STEP_MS
 from tmgui.sensors.windows import WINDOW, windows_of
+
+NOTHING_TO_LEARN = "the labelled sensor recordings are too short or too slow to learn from"
 
 # How fast each mode usually goes, from general knowledge: the median in m/s, and the log-spread.
 _USUAL_SPEED = {
@@ -34,8 +36,14 @@ _AT_A_STOP = 0.1
 # A window that shakes less than this, in m/s², is a pause that carries the label of its journey.
 _LEAST_MOTION = {"walk": 1.3, "run": 6.0, "bike": 0.5}
 _TEMPO = 0.15  # log-spread
+_ON_FOOT = ("walk", "run")
+# Shares of a mode's windows.
+_PEDALLED = 0.3
 _CARRIED_GENTLY = 0.4
-_FIDGETING = 0.3
+_RATTLING = 0.25  # a loose phone shakes on foot as it would in a vehicle
+_FIDGETING = 0.3  # a passenger moves about as much as someone who sits at home
+_HANDLED_AT_REST = 0.25
+_HANDLED_ON_THE_WAY = 0.08
 
 
 def balanced_weights(modes: np.ndarray, groups: np.ndarray) -> np.ndarray:
@@ -56,7 +64,7 @@ def draw_windows(
     cut = [windows_of(example.recording) for example in examples]
     owner = np.repeat(np.arange(len(cut)), [len(part.start) for part in cut])
     if not len(owner):
-        raise TmguiError("the labelled sensor recordings are too short or too slow to learn from")
+        raise TmguiError(NOTHING_TO_LEARN)
     samples = np.concatenate([part.samples for part in cut])
     modes = np.array([example.mode for example in examples])[owner]
     weights = balanced_weights(modes, np.array(_phones(examples))[owner])
@@ -68,8 +76,12 @@ def draw_windows(
     breaks = (np.diff(start) != WINDOW * STEP_MS) | (np.diff(owner) != 0)
     windows, modes = _shifted(samples, np.cumsum([0, *breaks]), chosen, random), modes[chosen]
     _give_likely_speeds(windows, modes, random)
-    _add_fidgeting(windows, modes, random)
-    _carry_gently(windows, modes, random)
+    pedal(windows, _some(modes, ["bike"], _PEDALLED, random), random)
+    carry_gently(windows, _some(modes, _ON_FOOT, _CARRIED_GENTLY, random), random)
+    overlay(windows, _some(modes, _ON_FOOT, _RATTLING, random), np.isin(modes, VEHICLES), random)
+    overlay(windows, _some(modes, VEHICLES, _FIDGETING, random), modes == STILL, random)
+    handle(windows, _some(modes, [STILL], _HANDLED_AT_REST, random), random)
+    handle(windows, _some(modes, [*VEHICLES, "walk"], _HANDLED_ON_THE_WAY, random), random)
     return windows, modes
 
 
@@ -106,24 +118,7 @@ def _give_likely_speeds(
         windows[rows, :, SPEED] = (speed * (random.random(len(rows)) > _AT_A_STOP))[:, None]
 
 
-def _add_fidgeting(windows: np.ndarray, modes: np.ndarray, random: np.random.Generator) -> None:
-    """A passenger moves about as much as someone who sits at home."""
-    at_rest = np.flatnonzero(modes == STILL)
-    if len(at_rest):
-        rows = np.flatnonzero(np.isin(modes, VEHICLES) & (random.random(len(modes)) < _FIDGETING))
-        fidget = np.nan_to_num(windows[random.choice(at_rest, len(rows)), :, :SPEED])
-        windows[rows, :, :SPEED] += fidget - fidget.mean(1, keepdims=True)
-
-
-def _carry_gently(windows: np.ndarray, modes: np.ndarray, random: np.random.Generator) -> None:
-    """Most walkers in the data have the phone on a thigh. A bag or a hand swings it less."""
-    on_foot = np.isin(modes, ("walk", "run"))
-    rows = np.flatnonzero(on_foot & (random.random(len(modes)) < _CARRIED_GENTLY))
-    softness, bounce, swing = random.uniform((0, 0.5, 0.15), 1, (len(rows), 3)).T[..., None, None]
-    gravity = windows[rows, :, ACCELERATION].mean(1, keepdims=True)
-    up = gravity / np.linalg.norm(gravity, axis=2, keepdims=True).clip(1)
-    motion = windows[rows, :, ACCELERATION] - gravity
-    motion += softness * (ndimage.gaussian_filter1d(motion, 2.5, axis=1) - motion)
-    lift = (motion * up).sum(2, keepdims=True) * up
-    windows[rows, :, ACCELERATION] = gravity + bounce * lift + swing * (motion - lift)
-    windows[rows, :, ROTATION] *= swing
+def _some(
+    modes: np.ndarray, among: Sequence[str], share: float, random: np.random.Generator
+) -> np.ndarray:
+    return np.flatnonzero(np.isin(modes, among) & (random.random(len(modes)) < share))

@@ -4,6 +4,7 @@ A second of motion says well whether someone is still, on foot or riding, and ba
 in. So time is first cut by activity, and only then is each ride named, from all of its windows.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -38,8 +39,8 @@ class Calibration:
     """Temperatures, each of which makes probabilities less sure as it rises."""
 
     window: float = 1.5
-    activity: float = 1.5
-    vehicle: float = 1.0
+    activity: float = 1.0
+    vehicle: float = 0.7
 
 
 class Evidence:
@@ -128,7 +129,7 @@ def _recorded(recording: SensorRecording) -> list[Prediction]:
     time = recording.time
     usual_step = float(np.median(np.diff(time))) if len(time) > 1 else 0.0
     return [
-        Prediction(int(time[rows.start] // 1), int(time[rows.stop - 1] // 1) + STEP_MS)
+        Prediction(math.floor(time[rows.start]), math.floor(time[rows.stop - 1]) + STEP_MS)
         for rows in pieces(time, max(_LONGEST_GAP_MS, 3 * usual_step))
     ]
 
@@ -141,5 +142,8 @@ def _cuts(span: Prediction, rows: slice, scores: WindowScores, evidence: Evidenc
         first = int(scores.start[runs[0].start])
         last = int(scores.start[runs[-1].stop - 1]) + scores.length_ms
         cuts.update(int(scores.start[run.start]) for run in runs[1:])
-        cuts.update(t for t in (first, last) if min(t - span.start, span.end - t) > _LONGEST_GAP_MS)
+        if first - span.start > _LONGEST_GAP_MS:
+            cuts.add(first)
+        if span.end - last > _LONGEST_GAP_MS:
+            cuts.add(last)
     return sorted(cuts)

@@ -12,7 +12,7 @@ from tmgui.learning.classifier import fit_classifier
 from tmgui.learning.sensor.examples import LabelledRecording
 from tmgui.learning.sensor.inputs import DEEPCNN, augment_for, inputs_of
 from tmgui.learning.sensor.model import SensorModel
-from tmgui.learning.sensor.sampling import balanced_weights, draw_windows
+from tmgui.learning.sensor.sampling import NOTHING_TO_LEARN, balanced_weights, draw_windows
 from tmgui.learning.settings import Settings
 
 _WINDOWS_IN_AN_EPOCH = 40_000
@@ -35,6 +35,8 @@ def train_sensor_model(
     else:
         parts = [inputs_of(example.recording, chosen)[1] for example in examples]
         inputs = np.concatenate(parts)
+        if not len(inputs):
+            raise TmguiError(NOTHING_TO_LEARN)
         modes = np.repeat([example.mode for example in examples], [len(part) for part in parts])
         weights = balanced_weights(modes, modes)
     classifier = fit_classifier(

@@ -1,0 +1,57 @@
+"""Simulated sensor recordings: crude likenesses of modes, not real ones."""
+
+import numpy as np
+
+from tmgui.core.recording import SensorRecording
+from tmgui.core.units import GRAVITY
+
+START = 1_750_000_000_000
+# The beat in Hz, its strength in m/s², and the speed in m/s.
+STYLES = {
+    "still": (1.0, 0.0, 0.0),
+    "walk": (1.8, 2.5, 1.4),
+    "run": (2.7, 11.0, 3.0),
+    "pogo": (5.5, 5.0, 6.0),
+}
+
+
+def simulate(mode, seconds, rate=50, start=START, seed=0):
+    beat, strength, speed = STYLES[mode]
+    random = np.random.default_rng(seed)
+    time = np.arange(round(seconds * rate)) / rate
+    phase = 2 * np.pi * beat * time + 0.3 * np.sin(0.7 * time) + random.uniform(0, 6)
+    waves = [
+        0.3 * np.sin(phase / 2),
+        0.4 * np.cos(phase),
+        np.sin(phase) + 0.3 * np.sin(2 * phase + 1) + 0.1 * np.sin(3 * phase),
+        0.1 * np.sin(phase + 0.5),
+        0.1 * np.cos(phase / 2),
+        0.15 * np.sin(phase / 2),
+    ]
+    noise = random.normal(0, [0.01] * 3 + [0.001] * 3, (len(time), 6))
+    motion = strength * np.stack(waves, 1) + noise + [0, 0, GRAVITY, 0, 0, 0]
+    samples = np.column_stack([motion, np.full(len(time), speed)]).astype(np.float32)
+    return SensorRecording(start + 1000 * time, samples)
+
+
+def one_after_another(*plan, rate=50):
+    """A step of the plan is a mode and its seconds. The mode None is a gap."""
+    parts, now = [], START
+    for mode, seconds in plan:
+        if mode:
+            parts.append(simulate(mode, seconds, rate, now))
+        now += 1000 * seconds
+    return SensorRecording.join(parts)
+
+
+def without(recording, channels):
+    samples = recording.samples.copy()
+    samples[:, channels] = np.nan
+    return SensorRecording(recording.time, samples)
+
+
+def write_csv(path, recording):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    table = np.column_stack([(recording.time - recording.time[0]) / 1000, recording.samples])
+    header = "time,ax,ay,az,gx,gy,gz,speed"
+    np.savetxt(path, table, "%.4f", ",", header=header, comments="")
