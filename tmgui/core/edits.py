@@ -10,6 +10,7 @@ from tmgui.core.timeline import overlapping
 from tmgui.core.units import SECOND
 
 SHORTEST_LEG = SECOND
+_TOUCHING = 5 * SECOND  # label files leave a second or two between neighbours
 
 
 @dataclass(frozen=True)
@@ -89,3 +90,18 @@ def move_boundary(before: Leg, after: Leg, time: int) -> Edit:
         raise TmguiError("These legs are too short to resize.")
     time = min(max(time, before.start + SHORTEST_LEG), after.end - SHORTEST_LEG)
     return Edit.writing(replace(before.label, end=time), replace(after.label, start=time))
+
+
+def move_edge(legs: Sequence[Leg], leg: Leg, end: bool, time: int) -> Edit:
+    """Move a leg's start or end. A neighbour that touches it follows, and any other stops it."""
+    if end:
+        after = next((other for other in legs if other.start >= leg.end), None)
+        if after and after.start - leg.end <= _TOUCHING:
+            return move_boundary(leg, after, time)
+        time = max(min(time, after.start if after else time), leg.start + SHORTEST_LEG)
+        return Edit(leg.start, max(time, leg.end), (replace(leg.label, end=time),))
+    before = next((other for other in reversed(legs) if other.end <= leg.start), None)
+    if before and leg.start - before.end <= _TOUCHING:
+        return move_boundary(before, leg, time)
+    time = min(max(time, before.end if before else time), leg.end - SHORTEST_LEG)
+    return Edit(min(time, leg.start), leg.end, (replace(leg.label, start=time),))

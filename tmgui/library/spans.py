@@ -32,8 +32,9 @@ class Spans(Generic[Span]):
     def replace(self, person: str, start: int, end: int, spans: Sequence[Span]) -> list[Span]:
         """Make `spans` all that the range holds, and return those that it touched, whole."""
         with self._db.transaction():
-            old = self.between(person, start, end)
-            kept = [*clipped(old[:1], DAWN, start), *spans, *clipped(old[-1:], end, DUSK)]
+            old: list[Span] = self.between(person, start, end)
+            kept: list[Span] = clipped(old[:1], DAWN, start) + list(spans)
+            kept += clipped(old[-1:], end, DUSK)
             self._db.rows(f"DELETE FROM {self._table} WHERE {self._touching}", person, start, end)
             self._db.each(
                 f"INSERT INTO {self._table} (person, {self._columns})"
@@ -70,6 +71,11 @@ class Legs(Spans[Leg]):
             f" FROM legs WHERE {self._touching} ORDER BY start",
             *(person, start, end),
         )
+
+    def extent(self, person: str) -> tuple[int | None, int | None]:
+        """The first and last moment in a leg."""
+        sql = "SELECT min(start), max(end) - 1 FROM legs WHERE person = ?"
+        return self._db.rows(sql, person)[0]
 
     def matching(
         self, person: str, start: int, end: int, mode: str | None, below: float | None, limit: int

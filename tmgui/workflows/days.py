@@ -9,10 +9,11 @@ import numpy as np
 from tmgui.core.clock import Clock
 from tmgui.core.legs import Leg
 from tmgui.core.modes import UNKNOWN
-from tmgui.core.recording import SensorRecording
+from tmgui.core.series import Series
 from tmgui.core.track import Track
-from tmgui.core.units import DAWN, DUSK
-from tmgui.gps.cleaning import cleaned
+from tmgui.core.units import DAWN, DUSK, MINUTE, SECOND
+from tmgui.gps.cleaning import LONGEST_STEP, cleaned
+from tmgui.gps.travel import speeds
 from tmgui.library.store import Library
 
 
@@ -25,7 +26,8 @@ class Day:
     clock: Clock
     legs: list[Leg]  # whole, so the first and last may reach into other days
     track: Track  # cleaned, with a margin on either side of the day
-    recording: SensorRecording
+    coverage: np.ndarray  # first time, last time and count of each stored run of points
+    recorded: list[tuple[int, int]]  # when sensors ran; their samples are too many to load here
 
 
 @dataclass
@@ -46,9 +48,66 @@ def load_day(library: Library, person: str, day: date) -> Day:
     start, end = clock.day_span(day)
     legs = library.legs.between(person, start, end)
     track = cleaned(library.sources.track_around(person, start, end))
-    return Day(
-        person, day, start, end, clock, legs, track, library.sources.recording(person, start, end)
-    )
+    coverage = library.sources.coverage(person, start, end - 1)
+    recorded: list[tuple[int, int]] = []
+    for first, last, _ in library.sources.coverage(person, start, end - 1, "sensor").tolist():
+        if recorded and first - recorded[-1][1] <= MINUTE:
+            recorded[-1] = (recorded[-1][0], max(last, recorded[-1][1]))
+        else:
+            recorded.append((first, last))
+    return Day(person, day, start, end, clock, legs, track, coverage, recorded)
+
+
+def is_current(library: Library, day: Day) -> bool:
+    """Whether the day still has the bounds and the points that it was loaded with."""
+    span = library.clock(day.person).day_span(day.date)
+    coverage = library.sources.coverage(day.person, day.start, day.end - 1)
+    return span == (day.start, day.end) and np.array_equal(coverage, day.coverage)
+
+
+def track_series(day: Day, quantity: str) -> Series:
+    """The track's "speed", "acceleration" or "altitude"."""
+    track = day.track.between(day.start - LONGEST_STEP, day.end + LONGEST_STEP)
+    values = track.altitude if quantity == "altitude" else speeds(track)
+    if quantity == "acceleration" and len(track) > 1:
+        values = np.gradient(values, track.time / SECOND)
+    usual_step = float(np.median(np.diff(track.time))) if len(track) > 1 else 0
+    return Series(track.time, values, min(max(2 * MINUTE, 5 * usual_step), LONGEST_STEP))
+
+
+def sensor_series(library: Library, person: str, start: int, end: int) -> list[Series]:
+    """One for each of a recording's channels."""
+    recording = library.sources.recording(person, start, end)
+    return [Series(recording.time, channel, 3 * SECOND) for channel in recording.samples.T]
+
+
+def first_day(library: Library, person: str) -> date | None:
+    """The first day with data or, for a person with labels alone, with a leg."""
+    return next_day(library, person, None) or (extent(library, person) or (None,))[0]
+
+
+def extent(library: Library, person: str) -> tuple[date, date] | None:
+    """The first and last day that have a point or a leg."""
+    sources, clock = library.sources, library.clock(person)
+    times = [sources.first_from(person, DAWN), sources.last_before(person, DUSK)]
+    known = [time for time in (*times, *library.legs.extent(person)) if time is not None]
+    return (clock.day_of(min(known)), clock.day_of(max(known))) if known else None
+
+
+def nearest_day(library: Library, person: str, day: date) -> date | None:
+    """`day` if it has data, or else the next that has, or else the last."""
+    return next_day(library, person, day - timedelta(1)) or previous_day(library, person, day)
+
+
+def months(library: Library, person: str) -> list[date]:
+    """The first of each month with data."""
+    clock, found = library.clock(person), []
+    time = library.sources.first_from(person, DAWN)
+    while time is not None:
+        found.append(clock.day_of(time).replace(day=1))
+        following = (found[-1] + timedelta(31)).replace(day=1)
+        time = library.sources.first_from(person, clock.day_start(following))
+    return found
 
 
 def next_day(library: Library, person: str, after: date | None) -> date | None:

@@ -1,0 +1,1 @@
+"""Questions for the user. None blocks: each calls back with its answer."""

@@ -1,0 +1,114 @@
+"""When the models are asked: for the day shown, for new pieces of legs, and for the backlog."""
+
+from functools import partial
+
+from PySide6.QtCore import QObject, Signal
+
+from tmgui.core.units import DAWN, DUSK
+from tmgui.ui.jobs.worker import Job, Worker
+from tmgui.ui.session import Session
+
+_ANALYSE = "tmgui.workflows.analysis:analyse"
+_DAY = "day"
+
+
+class Analyst(QObject):
+    device_known = Signal(str)
+    models_changed = Signal()
+    changed = Signal()  # of `pending` or `problem`
+
+    def __init__(self, session: Session, quick: Worker, long: Worker) -> None:
+        super().__init__()
+        self._session, self._quick, self._long = session, quick, long
+        self._backlog: list[tuple[str, int, int]] = []
+        self._day_job: Job | None = None
+        self._backlog_job: Job | None = None
+        self._started = False
+        self.problem: Exception | None = None
+        session.day_changed.connect(self.analyse_day)
+
+    @property
+    def pending(self) -> bool:
+        """Whether the model has yet to look at the day shown."""
+        return self._day_job is not None or not self._started
+
+    def start(self) -> None:
+        self._started = True
+        self._warm_up()
+        self.analyse_day()
+        self.analyse_rest()
+
+    def use_new_models(self) -> None:
+        """Call after another model was made active."""
+        self._warm_up()
+        self.analyse_day()
+        self.analyse_rest(everyone=True)
+        self.models_changed.emit()
+
+    def analyse_day(self) -> None:
+        day = self._session.day
+        if self._started and day:
+            job = Job(_ANALYSE, (self._session.library, day.person, (day.start, day.end)))
+            job.topic, job.done = _DAY, lambda _: self._day_ended(job, None)
+            job.failed = partial(self._day_ended, job)
+            self._day_job, self.problem = self._quick.submit(job), None
+            self.changed.emit()
+
+    def analyse_rest(self, everyone: bool = False) -> None:
+        library, shown = self._session.library, self._session.person
+        people = sorted(library.people(), key=lambda person: person != shown)
+        self._backlog = [(p, DAWN, DUSK) for p in people if everyone or library.stale.ranges(p)]
+        if self._backlog_job is None:
+            self._continue()
+
+    def give_way(self) -> None:
+        """Let a job that the user asked for go first. What was analysed so far is kept."""
+        if job := self._backlog_job:
+            self._backlog.insert(0, (job.arguments[1], *job.arguments[2]))
+            job.cancelled = self._continue
+            self._long.cancel(job)
+
+    def reclassify(self, person: str, start: int, end: int) -> None:
+        arguments = (self._session.library, person, start, end)
+        self._quick.submit(Job("tmgui.workflows.analysis:reclassify", arguments))
+
+    def hold_day(self) -> None:
+        """The user has begun to edit, so legs that are there must not shift any more."""
+        day = self._session.day
+        if day and self._day_job is not self._quick.job and any(x.probabilities for x in day.legs):
+            self._quick.drop(_DAY)
+            self._day_job = None
+
+    def _warm_up(self) -> None:
+        job = Job("tmgui.workflows.analysis:warm_up", (self._session.library,))
+        job.done = self.device_known.emit
+        self._quick.submit(job)
+
+    def _day_ended(self, job: Job, problem: Exception | None) -> None:
+        if job is self._day_job:
+            self._day_job, self.problem = None, problem
+            self.changed.emit()
+
+    def _continue(self) -> None:
+        self._backlog_job = None
+        library, day = self._session.library, self._session.day
+        people = library.people()
+        self._backlog = [item for item in self._backlog if item[0] in people]
+        if not self._backlog:
+            return
+        person, start, end = self._backlog.pop(0)
+        if day and day.person == person and start < day.start and day.end < end:
+            self._backlog.insert(0, (person, start, day.start))  # around the day in hand
+            start = day.end
+        more = len({name for name, _, _ in self._backlog} - {person})
+        job = Job(_ANALYSE, (library, person, (start, end)), background=True)
+        job.title = f"Analysing {person}" + (f", then {more} more" if more else "")
+        job.done, job.cancelled, job.failed = lambda _: self._continue(), self._stop, self._fail
+        self._backlog_job = self._long.submit(job)
+
+    def _stop(self) -> None:
+        self._backlog_job, self._backlog = None, []
+
+    def _fail(self, error: Exception) -> None:
+        self._stop()
+        self._long.failed.emit(error)

@@ -1,0 +1,1 @@
+"""The map: routes, stays and the tiles behind them."""

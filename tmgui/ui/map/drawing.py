@@ -1,0 +1,164 @@
+"""Painting routes, stays and other days' tracks, simplified to the zoom."""
+
+import math
+from itertools import pairwise
+
+import numpy as np
+from pyqtgraph import arrayToQPath
+from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter, QPen, QPolygonF
+
+from tmgui.core.legs import Leg
+from tmgui.core.modes import STILL
+from tmgui.core.runs import run_edges
+from tmgui.core.units import HOUR, MINUTE
+from tmgui.ui import theme
+from tmgui.ui.map.routes import Routes
+from tmgui.ui.map.viewport import Viewport
+from tmgui.ui.painting import NO_BRUSH, badge, disc, leg_shape, pen, round_step, square, text
+from tmgui.ui.theme import COLOURS
+from tmgui.ui.words import Units
+
+_MOST_STEPS = 1500
+_MOST_OTHER_STEPS = 12_000
+_STEPS_A_STROKE = 48  # a wide line that crosses itself takes quadratic time to fill
+_SOLID_UP_TO = 5 * MINUTE
+_BADGE = 20
+
+
+def point(pixel: complex) -> QPointF:
+    return QPointF(pixel.real, pixel.imag)
+
+
+def _polygon(pixels: np.ndarray) -> QPolygonF:
+    polygon = create_qpolygonf(len(pixels))
+    ndarray_from_qpolygonf(polygon)[:] = np.column_stack([pixels.real, pixels.imag])
+    return polygon
+
+
+def _new_cell(pixels: np.ndarray, cell: float) -> np.ndarray:
+    return np.diff(np.round(pixels / cell)) != 0
+
+
+def _cell_for(pixels: np.ndarray, view: Viewport, most: int) -> float:
+    """The finest grid on which no more than `most` steps are left to draw."""
+    steps = np.abs(np.diff(pixels))[view.may_cross(pixels)]
+    return next((cell for cell in (2, 3, 5, 8, 12) if np.fmin(steps / cell, 1).sum() < most), 20)
+
+
+class Strokes:
+    """A path as short polylines, with the steps across gaps apart."""
+
+    def __init__(self, time: np.ndarray, places: np.ndarray, view: Viewport, cell: float) -> None:
+        pixels = view.to_screen(places)
+        gaps = np.diff(time) > _SOLID_UP_TO
+        kept = np.append(True, _new_cell(pixels, cell) | gaps) | np.append(gaps, True)
+        self.pixels = pixels = pixels[kept[: len(pixels)]]
+        gaps = gaps[kept[1:]]
+        seen = view.may_cross(pixels)
+        self.gaps = [_polygon(pixels[step : step + 2]) for step in np.flatnonzero(gaps & seen)]
+        solid = seen & ~gaps
+        edges = run_edges(solid).tolist()
+        self.lines = [
+            _polygon(pixels[first : min(first + _STEPS_A_STROKE, stop) + 1])
+            for start, stop in pairwise(edges)
+            if solid[start]
+            for first in range(start, stop, _STEPS_A_STROKE)
+        ]
+
+    def draw(self, painter: QPainter, line: QPen | None, gap: QPen | None = None) -> None:
+        for stroke, polygons in ((line, self.lines), (gap, self.gaps)):
+            if stroke:
+                painter.setPen(stroke)
+                for polygon in polygons:
+                    painter.drawPolyline(polygon)
+
+    def middle(self) -> complex | None:
+        """Half way along, if there is room for a badge."""
+        if len(self.pixels) < 2 or np.abs(self.pixels - self.pixels[0]).max() < 2.2 * _BADGE:
+            return None
+        along = np.append(0, np.cumsum(np.abs(np.diff(self.pixels))))
+        return complex(np.interp(along[-1] / 2, along, self.pixels))
+
+
+def draw_other_tracks(painter: QPainter, view: Viewport, places: np.ndarray) -> None:
+    """`places` has NaN between its lines."""
+    across = places.real - np.round(places.real - view.centre.real)
+    pixels = view.to_screen(across + 1j * places.imag)
+    drawn = view.may_cross(pixels) & (np.abs(np.diff(across)) < 0.5)
+    ends = np.column_stack([pixels[:-1][drawn], pixels[1:][drawn]])
+    if len(ends) > _MOST_OTHER_STEPS:  # a daily commute need be drawn only once
+        middles = np.round(ends.mean(axis=1) / 2)
+        ends = ends[np.unique(middles.real * 2**20 + middles.imag, return_index=True)[1]]
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, len(ends) <= _MOST_OTHER_STEPS)
+    painter.setPen(QPen(COLOURS["trail"], 0))
+    painter.drawPath(arrayToQPath(ends.real.ravel(), ends.imag.ravel(), "pairs", False))
+
+
+def stay_radius(leg: Leg) -> float:
+    return min(5 + 3.5 * math.sqrt((leg.end - leg.start) / HOUR), 13)
+
+
+def draw_day(
+    painter: QPainter,
+    view: Viewport,
+    routes: Routes,
+    legs: list[Leg],
+    stays: list[tuple[Leg, complex]],
+    selection: tuple[int, int] | None,
+) -> None:
+    def chosen(leg: Leg) -> bool:
+        return (leg.start, leg.end) == selection
+
+    sample = routes.places[:: len(routes.places) // 4000 + 1]
+    cell = _cell_for(view.to_screen(sample), view, _MOST_STEPS)
+    painter.setBrush(NO_BRUSH)
+    faint = theme.faded(COLOURS["muted"], 0.55)
+    whole = Strokes(routes.time, routes.places, view, cell)
+    whole.draw(painter, QPen(faint, 0) if legs else pen(COLOURS["muted"], 2), pen(faint, 1, (2, 4)))
+    if len(whole.pixels) and not legs:
+        disc(painter, point(whole.pixels[0]), 4, COLOURS["muted"])
+    glow = pen(theme.mixed(COLOURS["land"], COLOURS["accent"], 0.35), 13)
+    if selection and not any(chosen(leg) for leg, _ in stays):
+        Strokes(*routes.path(*selection), view, cell).draw(painter, glow, glow)
+    badges = []
+    for leg in sorted(legs, key=chosen):
+        if leg.mode != STILL and not leg.bad_data:
+            strokes = Strokes(*routes.path(leg.start, leg.end), view, cell)
+            _draw_leg(painter, strokes, leg, 4.5 if chosen(leg) else 3.5)
+            badges.append((leg, strokes.middle()))
+    taken = []
+    for leg, place in sorted(stays, key=lambda stay: (chosen(stay[0]), -stay_radius(stay[0]))):
+        taken.append(view.to_screen(place))
+        centre, radius = point(taken[-1]), stay_radius(leg)
+        if chosen(leg):
+            disc(painter, centre, radius + 7, theme.faded(COLOURS["accent"], 0.4))
+        disc(painter, centre, radius + 1.5, COLOURS["surface"])
+        leg_shape(painter, square(centre, 2 * radius), leg, radius)
+    for leg, middle in reversed(badges):
+        if middle is not None and all(abs(middle - other) > 1.3 * _BADGE for other in taken):
+            taken.append(middle)
+            disc(painter, point(middle), _BADGE / 2 + 1.5, COLOURS["surface"])
+            badge(painter, point(middle), leg, _BADGE)
+
+
+def _draw_leg(painter: QPainter, strokes: Strokes, leg: Leg, width: float) -> None:
+    colour = theme.mode_colour(leg.mode)
+    dotted = pen(colour, 2, (1, 2))
+    if leg.origin == "label":
+        strokes.draw(painter, pen(colour, width), dotted)
+    else:
+        strokes.draw(painter, pen(theme.mixed(COLOURS["land"], colour, 0.35), width))
+        strokes.draw(painter, pen(colour, width, (2, 1.2)), dotted)
+
+
+def draw_scale_bar(painter: QPainter, view: Viewport, units: Units) -> None:
+    least = 50 * view.metres_per_pixel
+    unit = units.long if least > units.long.size / 2 else units.short
+    length = round_step(least / unit.size)
+    width, bottom = length * unit.size / view.metres_per_pixel, view.size.imag - 12
+    corners = 14 + np.array([-4j, 0, width, width - 4j]) + bottom * 1j
+    painter.setPen(pen(COLOURS["muted"], 1.4))
+    painter.drawPolyline(_polygon(corners))
+    text(painter, QRectF(19, bottom - 18, 110, 16), f"{length:,g} {unit.name}", "muted", 11)

@@ -1,0 +1,75 @@
+"""Where a day went, in the map's coordinates."""
+
+import numpy as np
+
+from tmgui.core.legs import Leg
+from tmgui.core.modes import STILL
+from tmgui.core.timeline import overlapping
+from tmgui.gps.cleaning import LONGEST_STEP
+from tmgui.ui.map.viewport import projected
+from tmgui.workflows.days import Day
+
+
+class Routes:
+    def __init__(self, day: Day) -> None:
+        self._start, self._end = day.start, day.end
+        self._time = day.track.time
+        # Unwrapped, a track runs on over the antimeridian into the next copy of the world.
+        self._places = projected(day.track.lat, np.unwrap(day.track.lon, period=360))
+        self.time, self.places = self.path(day.start, day.end)
+
+    def _rows(self, start: int, end: int) -> slice:
+        return slice(self._time.searchsorted(start), self._time.searchsorted(end, "right"))
+
+    def position(self, time: int) -> complex | None:
+        """None in a gap."""
+        after = int(self._time.searchsorted(time))
+        rows = slice(max(after - 1, 0), after + 1)
+        near = self._time[rows]
+        if time in near or (len(near) == 2 and near[1] - near[0] <= LONGEST_STEP):
+            return complex(np.interp(time, near, self._places[rows]))
+        return None
+
+    def path(self, start: int, end: int) -> tuple[np.ndarray, np.ndarray]:
+        """Times and places from exactly `start` to exactly `end`, as far as the day has them."""
+        start, end = max(start, self._start), min(end, self._end)
+        rows = self._rows(start, end)
+        time, places = self._time[rows], self._places[rows]
+        if (first := self.position(start)) is not None:
+            time, places = np.append(start, time), np.append(first, places)
+        if (last := self.position(end)) is not None:
+            time, places = np.append(time, end), np.append(places, last)
+        return time, places
+
+    def stay(self, leg: Leg) -> complex | None:
+        places = self._places[self._rows(leg.start, leg.end)]
+        places = places if len(places) else self.path(leg.start, leg.end)[1]
+        places = places[:: len(places) // 500 + 1]
+        return complex(np.median(places.real), np.median(places.imag)) if len(places) else None
+
+    def stays(self, legs: list[Leg]) -> list[tuple[Leg, complex]]:
+        still = ((leg, self.stay(leg)) for leg in legs if leg.mode == STILL and not leg.bad_data)
+        return [(leg, place) for leg, place in still if place is not None]
+
+    def worth_seeing(self, legs: list[Leg]) -> np.ndarray:
+        """The day's places, without those in bad data."""
+        good = np.ones(len(self.time), bool)
+        for leg in overlapping(legs, self._start, self._end):
+            if leg.bad_data:
+                good[self.time.searchsorted(leg.start) : self.time.searchsorted(leg.end)] = False
+        return self.places[good] if good.any() else self.places
+
+    def time_near(self, place: complex, reach: float, start: int, end: int) -> int | None:
+        """When the path between two times came nearest to a place, if it came within `reach`."""
+        time, places = self.path(start, end)
+        if len(time) < 2:
+            return None
+        steps, offsets = np.diff(places), place - places[:-1]
+        squares = np.maximum(steps.real**2 + steps.imag**2, 1e-30)
+        along = np.clip((offsets * steps.conj()).real / squares, 0, 1)
+        along[np.diff(time) > LONGEST_STEP] = 0
+        misses = np.abs(offsets - along * steps)
+        best = misses.argmin()
+        if misses[best] > reach:
+            return None
+        return min(round(time[best] + along[best] * (time[best + 1] - time[best])), end - 1)

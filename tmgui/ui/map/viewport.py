@@ -1,0 +1,68 @@
+"""Web Mercator. A place is x + iy, where the world is one unit wide and y grows southward."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from tmgui.gps.geometry import EARTH_RADIUS_M
+
+EQUATOR_M = 2 * math.pi * EARTH_RADIUS_M
+_POLAR_LIMIT = 89.99
+_SCALES = (256, 2**29)
+_LEAST_FITTED_M = 400
+
+
+def projected(lat: np.ndarray, lon: np.ndarray) -> np.ndarray:
+    north = np.arctanh(np.sin(np.radians(np.clip(lat, -_POLAR_LIMIT, _POLAR_LIMIT))))
+    return (lon / 360 + 0.5) + 1j * (0.5 - north / (2 * np.pi))
+
+
+@dataclass(frozen=True)
+class Viewport:
+    centre: complex = 0.5 + 0.5j
+    scale: float = 512  # pixels across the world
+    size: complex = 1 + 1j  # in pixels
+
+    def to_screen(self, place: Any) -> Any:
+        return (place - self.centre) * self.scale + self.size / 2
+
+    def to_world(self, pixel: complex) -> complex:
+        return (pixel - self.size / 2) / self.scale + self.centre
+
+    @property
+    def metres_per_pixel(self) -> float:
+        return EQUATOR_M / self.scale / math.cosh(2 * math.pi * (0.5 - self.centre.imag))
+
+    def panned(self, pixels: complex) -> "Viewport":
+        centre = self.centre - pixels / self.scale
+        return replace(self, centre=complex(centre.real, min(max(centre.imag, -1), 2)))
+
+    def zoomed(self, factor: float, about: complex) -> "Viewport":
+        closer = replace(self, scale=float(np.clip(self.scale * factor, *_SCALES)))
+        return closer.panned(about - closer.to_screen(self.to_world(about)))
+
+    def fitted(self, places: np.ndarray, margin: float) -> "Viewport":
+        low = complex(places.real.min(), places.imag.min())
+        extent = complex(places.real.max(), places.imag.max()) - low
+        centred = replace(self, centre=low + extent / 2)
+        least = _LEAST_FITTED_M / (centred.metres_per_pixel * self.scale)
+        room = self.size - 2 * margin * (1 + 1j)
+        scale = min(room.real / max(extent.real, least), room.imag / max(extent.imag, least))
+        return replace(centred, scale=float(np.clip(scale, *_SCALES)))
+
+    def shows(self, places: Any) -> Any:
+        pixel = self.to_screen(places)
+        inside = (pixel.real >= 0) & (pixel.real <= self.size.real)
+        return inside & (pixel.imag >= 0) & (pixel.imag <= self.size.imag)
+
+    def may_cross(self, pixels: np.ndarray) -> np.ndarray:
+        """Which steps between pixels have a bounding box that meets the view."""
+        sides = (
+            (pixels.real < 0) * np.uint8(1)
+            | (pixels.real > self.size.real) * np.uint8(2)
+            | (pixels.imag < 0) * np.uint8(4)
+            | (pixels.imag > self.size.imag) * np.uint8(8)
+        )
+        return (sides[:-1] & sides[1:]) == 0

@@ -1,0 +1,234 @@
+"""The menus, in order. `Commands.add` puts an action in one, and makes the menu if it is new."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QAction, QActionGroup
+
+from tmgui.ui import theme
+from tmgui.ui.commands import HELP
+from tmgui.ui.dialogs.background import BackgroundDialog
+from tmgui.ui.dialogs.basic import ask_text
+from tmgui.ui.dialogs.explanation import ExplanationDialog
+from tmgui.ui.dialogs.help import show_about, show_keys
+from tmgui.ui.timeline.plots import QUANTITIES
+from tmgui.ui.words import mode_title
+
+if TYPE_CHECKING:
+    from tmgui.ui.window import MainWindow
+
+FILE, EDIT, LABEL, GO, VIEW, LIBRARY = "&File", "&Edit", "&Label", "&Go", "&View", "Li&brary"
+MODE = f"{LABEL}/&Mode"
+
+
+def add_file(window: "MainWindow") -> None:
+    commands, transfers, diary = window.commands, window.transfers, window.diary
+    add, menu = partial(commands.add, FILE), commands.menu(FILE)
+    pick = transfers.pick_import
+    add("Import files…", partial(pick, False), "Ctrl+O", "tray-arrow-down", short="Import")
+    add("Import a folder…", partial(pick, True), "Ctrl+Shift+O")
+    add("Import labels…", transfers.import_labels)
+    add("Open the sample week", transfers.open_sample)
+    menu.addSeparator()
+    add("Export…", transfers.export, "Ctrl+E", "tray-arrow-up", lambda: window.session.day)
+    picture = partial(commands.add, f"{FILE}/Save a picture of")
+    save, inspector = transfers.save_picture, diary.inspector
+    picture("The map…", lambda: save("map", diary.map), when=diary.map.isVisible)
+    picture("The timeline…", lambda: save("timeline", diary.timeline), when=window.on_day)
+    picture(
+        "The summary…",
+        lambda: save("summary", window.summary.charts),
+        when=lambda: window.page == "Summary",
+    )
+    picture(
+        "The DeepInsight image…",
+        lambda: transfers.save_insight(window, inspector.image.image),
+        when=lambda: inspector.explanation,
+    )
+    menu.addSeparator()
+    add("Quit", window.close, "Ctrl+Q")
+
+
+def add_edit(window: "MainWindow") -> None:
+    editor, session = window.editor, window.session
+    add, menu = partial(window.commands.add, EDIT), window.commands.menu(EDIT)
+    on_day = partial(add, when=window.on_day)
+    add("Undo", editor.undo, "Ctrl+Z", "undo-variant", lambda: editor.undoable)
+    add("Redo", editor.redo, "Ctrl+Shift+Z Ctrl+Y", "redo-variant", lambda: editor.redoable)
+    menu.addSeparator()
+    on_day("Split at the cursor", editor.split, "D /", "content-cut", short="Split")
+    on_day("Merge with the next", editor.merge, "J", "arrow-collapse-horizontal", short="Merge")
+    on_day("Merge with the previous", partial(editor.merge, False), "Shift+J")
+    on_day("Start the leg at the cursor", partial(editor.move_edge_to_cursor, False), "[")
+    on_day("End the leg at the cursor", partial(editor.move_edge_to_cursor, True), "]")
+    menu.addSeparator()
+    on_day("Also select the previous", partial(session.step_leg, False, True), "Shift+Up")
+    on_day("Also select the next", partial(session.step_leg, True, True), "Shift+Down")
+    on_day("Select nothing", window.let_go, "Esc")
+
+
+def add_label(window: "MainWindow") -> None:
+    editor, commands = window.editor, window.commands
+    add = partial(commands.add, LABEL, when=window.on_day)
+    add("Confirm and move on", editor.confirm, "Return Enter", "check")
+    add(
+        "Confirm the day",
+        editor.confirm_day,
+        "Ctrl+Return Ctrl+Enter",
+        when=lambda: window.on_day() and editor.can_confirm_day(),
+        short="Confirm day",
+    )
+    commands.menu(LABEL).addSeparator()
+    commands.menu(MODE)
+    about = "It gets a digit as its key. A model learns it once it is retrained on your labels."
+    add(
+        "Add a mode…", lambda: ask_text(window, "Add a mode", about, "Add", window.session.add_mode)
+    )
+    commands.menu(LABEL).addSeparator()
+    add("Clear the label", editor.clear, "Backspace Del", "eraser", short="Clear")
+    add("Mark as bad data", editor.toggle_bad_data, "I", "cancel", short="Bad data")
+    note = window.diary.inspector.note
+    add("Write a note", note.setFocus, "N", when=lambda: window.on_day() and window.session.leg)
+
+
+def mode_actions(window: "MainWindow") -> dict[str, QAction]:
+    window.commands.clear(MODE)
+    actions = {}
+    for mode in window.session.modes:
+        label, key = partial(window.editor.set_mode, mode), window.session.key_of(mode)
+        actions[mode] = window.commands.add(MODE, mode_title(mode), label, key, when=window.on_day)
+        actions[mode].setIcon(theme.mode_icon(mode))
+    return actions
+
+
+def add_go(window: "MainWindow") -> None:
+    session, menu = window.session, window.commands.menu(GO)
+    add = partial(window.commands.add, GO, when=window.on_day)
+    add("Previous leg", partial(session.step_leg, False), "Up")
+    add("Next leg", partial(session.step_leg, True), "Down")
+    menu.addSeparator()
+    add("Previous day", partial(session.step_day, False), "Left", "chevron-left")
+    add("Next day", partial(session.step_day, True), "Right", "chevron-right")
+    add("First day", partial(session.open_end, False), "Home")
+    add("Last day", partial(session.open_end, True), "End")
+    menu.addSeparator()
+    for name, step, key in (("Previous person", -1, "Ctrl+Up"), ("Next person", 1, "Ctrl+Down")):
+        add(name, partial(session.step_person, step), key, when=lambda: session.people[1:])
+    menu.addSeparator()
+    add(
+        "Review the most doubtful leg",
+        window.review,
+        "Q",
+        "help-circle-outline",
+        when=lambda: session.people,
+        short="Review doubtful",
+    )
+
+
+def add_pages(window: "MainWindow") -> list[QAction]:
+    group = QActionGroup(window)
+    for number, page in enumerate(("Diary", "Summary", "Sources"), 1):
+        show, key = partial(window.show_page, page), f"Ctrl+{number}"
+        action = window.commands.add(VIEW, page, show, key, when=lambda: window.session.people)
+        action.setCheckable(True)
+        group.addAction(action)
+    window.commands.menu(VIEW).addSeparator()
+    return group.actions()
+
+
+def add_view(window: "MainWindow") -> list[QAction]:
+    """Returns the choices of what to plot."""
+    session, commands, diary = window.session, window.commands, window.diary
+    add, menu = partial(commands.add, VIEW, when=window.on_day), commands.menu(VIEW)
+
+    def explain() -> None:
+        if explanation := diary.inspector.explanation:
+            ExplanationDialog(window, explanation, window.transfers.save_insight).open()
+
+    def plot_next() -> None:
+        plots[(QUANTITIES.index(session.preferences["plot"]) + 1) % len(plots)].trigger()
+
+    add("Zoom to the selection", lambda: session.zoom_asked.emit(session.selection), "Z")
+    add("Show the whole day", lambda: session.zoom_asked.emit(None), "F", "fit-to-screen-outline")
+    add("Zoom the map in", partial(diary.map.zoom, 2), "+ =", "plus")
+    add("Zoom the map out", partial(diary.map.zoom, 0.5), "-", "minus")
+    menu.addSeparator()
+    plots = commands.add_choice(f"{VIEW}/Plot", "plot", {q.title(): q for q in QUANTITIES})
+    add("Plot the next quantity", plot_next, "V")
+    commands.add_switch(VIEW, "Squeeze stays and gaps", "squeeze", "H")
+    add(
+        "Explain the leg…",
+        explain,
+        "Y",
+        when=lambda: window.on_day() and diary.inspector.explanation,
+    )
+    diary.inspector.explain.triggered.connect(explain)
+    add(
+        "Replay the recording",
+        diary.replay.toggle,
+        "Space",
+        "play",
+        when=lambda: window.on_day() and session.day and session.day.recorded,
+    )
+    menu.addSeparator()
+    add(
+        "Map background…",
+        lambda: BackgroundDialog(window, session.preferences).open(),
+        icon="layers-outline",
+        when=None,
+    )
+    commands.add_switch(VIEW, "Show other days' tracks", "other_tracks")
+    commands.add_choice(f"{VIEW}/Units", "units", {"Metric": "metric", "Imperial": "imperial"})
+    looks = {"As the system": "system", "Light": "light", "Dark": "dark"}
+    commands.add_choice(f"{VIEW}/Appearance", "appearance", looks)
+    return plots
+
+
+def add_library(window: "MainWindow") -> None:
+    upkeep, chosen = window.upkeep, window.sources.chosen
+    add = partial(window.commands.add, LIBRARY, when=lambda: window.session.person)
+    add("Time zone…", upkeep.choose_zone, icon="earth")
+    add(
+        "Remove this person…",
+        upkeep.remove_person,
+        icon="account-remove-outline",
+        short="Remove person",
+    )
+    add("Restore labels from a backup…", upkeep.restore, icon="history", when=None)
+    window.commands.menu(LIBRARY).addSeparator()
+    add = partial(add, when=chosen)
+    add(
+        "Open the source's day",
+        lambda: window.open_source(chosen()[0]),
+        icon="calendar-outline",
+        short="Open its day",
+    )
+    add(
+        "Use the source's modes as labels",
+        lambda: upkeep.accept_offers([source for source in chosen() if source.offered]),
+        icon="tag-check-outline",
+        when=lambda: any(source.offered for source in chosen()),
+        short="Use its modes as labels",
+    )
+    add(
+        "Prefer the source where it overlaps",
+        lambda: upkeep.prefer(chosen()),
+        icon="star-outline",
+        short="Prefer where files overlap",
+    )
+    add(
+        "Give the source to another person…",
+        lambda: upkeep.reassign(chosen()),
+        icon="account-arrow-right-outline",
+        short="Give to another person",
+    )
+    add(
+        "Remove the source…", lambda: upkeep.remove(chosen()), icon="delete-outline", short="Remove"
+    )
+
+
+def add_help(window: "MainWindow") -> None:
+    commands = window.commands
+    menus = [commands.menu(name) for name in (MODE, LABEL, EDIT, GO, VIEW)]
+    commands.add(HELP, "Keys", lambda: show_keys(window, menus), "F1 ?", "keyboard-outline")
+    commands.add(HELP, "About tmgui", lambda: show_about(window, window.session.library.folder))

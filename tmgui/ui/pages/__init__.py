@@ -1,0 +1,1 @@
+"""What fills the window: the welcome, the diary, the summary or the sources."""

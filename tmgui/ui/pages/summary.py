@@ -1,0 +1,164 @@
+"""Any range of days: totals by mode and by week, and the legs behind them."""
+
+from datetime import date, timedelta
+
+from PySide6.QtCore import QModelIndex, Qt, Signal
+from PySide6.QtGui import QAction, QActionGroup, QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from tmgui.core.clock import Clock
+from tmgui.core.legs import Leg
+from tmgui.core.modes import STILL, in_table_order
+from tmgui.library.store import Library
+from tmgui.ui import theme
+from tmgui.ui.dialogs.dates import DateRange
+from tmgui.ui.pages.charts import ModeChart, WeekChart
+from tmgui.ui.panels.people import PersonChooser
+from tmgui.ui.session import Session
+from tmgui.ui.widgets import STRETCH, Card, Line, Table, chooser, column, label, row, switch
+from tmgui.ui.words import count, duration, mode_title, moment, percent
+from tmgui.workflows import days
+
+_MOST_LEGS = 2000
+_RANGES = ("All days", "The month shown", "The week shown", "Other dates")
+_CONFIDENCES = {"Any confidence": None, "Unconfirmed": 1.0} | {
+    f"Below {limit}%": limit / 100 for limit in (90, 70, 50)
+}
+
+
+def _matching(
+    library: Library, person: str, dates: tuple[date, date], mode: str | None, below: float | None
+) -> list[Leg]:
+    span = library.clock(person).span(*dates)
+    return library.legs.matching(person, *span, mode, below, _MOST_LEGS + 1)
+
+
+def _state(leg: Leg) -> str:
+    if leg.reviewed:
+        return "Bad data" if leg.bad_data else "Confirmed"
+    return f"Predicted, {percent(leg.confidence)}"
+
+
+class SummaryPage(QWidget):
+    leg_clicked = Signal(object)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self._clock = session, Clock()
+        self.preset, self.range = chooser(dict.fromkeys(_RANGES)), DateRange()
+        self.mode, self.confidence = chooser(), chooser(_CONFIDENCES)
+        self.mode.setMinimumWidth(150)
+        self.by_mode, self.by_week = ModeChart(session), WeekChart(session)
+        self.total, self.found = Line("muted"), Line("muted")
+        self._measure = QActionGroup(self)
+        for name in ("Distance", "Time"):
+            self._measure.addAction(QAction(name, self, checkable=True, checked=name != "Time"))
+        self.legs = Table(
+            {
+                "Start": lambda leg: moment(self._clock, leg.start),
+                "Mode": lambda leg: mode_title(leg.mode),
+                "Time": lambda leg: duration(leg.end - leg.start),
+                "Distance": lambda leg: session.units.length_of(leg),
+                "State": _state,
+                "The model said": lambda leg: (
+                    mode_title(leg.prediction.mode) * bool(leg.probabilities)
+                ),
+                "Note": lambda leg: leg.note,
+            },
+            numeric=("Time", "Distance"),
+            widths=(170, 140, 90, 110, 150, 130),
+            mode_of=lambda leg: leg.mode,
+        )
+        self.legs.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
+        self._lay_out()
+        self.preset.activated.connect(self.reload)
+        self.range.edited.connect(self._use_own_dates)
+        self.mode.activated.connect(self._find_legs)
+        self.confidence.activated.connect(self._find_legs)
+        self._measure.triggered.connect(lambda: self._take_summary(self.by_mode.summary))
+        self.by_week.week_clicked.connect(self._show_week)
+        self.legs.clicked.connect(self._open)
+        self.legs.activated.connect(self._open)
+        for changed in (session.day_changed, session.library_changed, session.preferences.changed):
+            changed.connect(self.reload)
+
+    def _lay_out(self) -> None:
+        self.people = PersonChooser(self._session)
+        measure = switch(self._measure.actions())
+        top = row(
+            self.people, self.preset, self.range, 8, self.total, STRETCH, measure, gap=8, margin=8
+        )
+        modes = Card(column(label("By mode", "heading"), self.by_mode, gap=0, margin=12))
+        modes.setFixedWidth(500)
+        weeks = Card(column(label("Travel by week", "heading"), self.by_week, margin=12))
+        self.charts = QWidget()
+        self.charts.setLayout(row(modes, weeks, gap=8))
+        filters = row(label("Legs", "heading"), 8, self.mode, self.confidence, STRETCH, self.found)
+        layout = column(Card(top), self.charts, Card(column(filters, self.legs, margin=12)), gap=8)
+        layout.setContentsMargins(8, 8, 8, 0)
+        layout.setStretch(1, 1)
+        layout.setStretch(2, 1)
+        self.setLayout(layout)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.reload()
+
+    def reload(self) -> None:
+        session, day = self._session, self._session.day
+        if not self.isVisible():
+            return
+        if not day:
+            self._take_summary(days.Summary())
+            self._take_legs([])
+            return
+        month, monday = day.date.replace(day=1), day.date - timedelta(day.date.weekday())
+        ranges = (
+            days.extent(session.library, day.person) or (day.date, day.date),
+            (month, (month + timedelta(31)).replace(day=1) - timedelta(1)),
+            (monday, monday + timedelta(6)),
+            self.range.dates(),
+        )
+        self.range.show_dates(*ranges[self.preset.currentIndex()])
+        self._clock = day.clock
+        session.reader.read(self._take_summary, days.summarise, day.person, *self.range.dates())
+        self._find_legs()
+
+    def _use_own_dates(self) -> None:
+        self.preset.setCurrentIndex(len(_RANGES) - 1)
+        self.reload()
+
+    def _show_week(self, monday: date) -> None:
+        self.range.show_dates(monday, monday + timedelta(6))
+        self._use_own_dates()
+
+    def _find_legs(self) -> None:
+        if person := self._session.person:
+            filters = self.range.dates(), self.mode.currentData(), self.confidence.currentData()
+            self._session.reader.read(self._take_legs, _matching, person, *filters)
+
+    def _take_summary(self, summary: days.Summary) -> None:
+        for chart in (self.by_mode, self.by_week):
+            chart.show_summary(summary, self._measure.checkedAction().text() == "Time")
+        trips = [total for mode, total in summary.by_mode.items() if mode != STILL]
+        far = self._session.units.distance(sum(total.distance_m for total in trips))
+        self.total.setText(
+            f"{far} in {duration(sum(t.time for t in trips))} of travel" * bool(trips)
+        )
+        chosen = self.mode.currentData()
+        self.mode.clear()
+        self.mode.addItem("Every mode", None)
+        for mode in in_table_order({*summary.by_mode, chosen} - {None}):
+            self.mode.addItem(theme.mode_icon(mode), mode_title(mode), mode)
+        self.mode.setCurrentIndex(max(self.mode.findData(chosen), 0))
+
+    def _take_legs(self, legs: list[Leg]) -> None:
+        if legs[:_MOST_LEGS] != self.legs.rows:
+            self.legs.show_rows(legs[:_MOST_LEGS])
+        self.legs.viewport().update()
+        many = (
+            f"The first {_MOST_LEGS:,} legs" if len(legs) > _MOST_LEGS else count(len(legs), "leg")
+        )
+        self.found.setText(f"{many}. Click one to open its day." if legs else "No legs match.")
+
+    def _open(self, index: QModelIndex) -> None:
+        self.leg_clicked.emit(self.legs.rows[index.row()])

@@ -1,0 +1,1 @@
+"""The plots and the ribbon of legs, on one axis of time."""

@@ -1,0 +1,80 @@
+"""Which lanes a day has, and the data behind them as it arrives."""
+
+from PySide6.QtCore import QObject, Signal
+
+from tmgui.core.recording import ACCELERATION, ROTATION, SPEED
+from tmgui.core.series import Series
+from tmgui.sensors.scores import WindowScores
+from tmgui.ui.jobs.worker import Job, Worker
+from tmgui.ui.session import Session
+from tmgui.ui.timeline.lanes import Lane, ScoresLane
+from tmgui.ui.words import Unit
+from tmgui.workflows import days
+
+QUANTITIES = ("speed", "acceleration", "altitude")
+
+
+class Plots(QObject):
+    changed = Signal()
+
+    def __init__(self, session: Session, worker: Worker) -> None:
+        super().__init__()
+        self._session, self._worker = session, worker
+        self.lanes: list[Lane | ScoresLane] = []
+        self._track: dict[str, Series] = {}
+        self._channels: list[Series] = []
+        self._scores: WindowScores | None = None
+        self._scores_job: Job | None = None
+        session.day_changed.connect(self._load)
+        session.preferences.changed.connect(self._arrange)
+
+    def load_scores(self) -> None:
+        day = self._session.day
+        self._scores_job = None
+        if day and day.recorded:
+            arguments = (self._session.library, day.person, day.start, day.end)
+            job = Job("tmgui.workflows.explaining:window_scores", arguments, topic="scores")
+            job.done = lambda scores: self._take_scores(job, scores)
+            job.failed = lambda error: self._session.said.emit(f"No probabilities: {error}")
+            self._scores_job = self._worker.submit(job)
+
+    def _load(self) -> None:
+        session, day = self._session, self._session.day
+        self._track, self._channels, self._scores = {}, [], None
+        session.reader.forget(self._take_channels)
+        if day and day.recorded:
+            span = day.person, day.start, day.end
+            session.reader.read(self._take_channels, days.sensor_series, *span)
+        self.load_scores()
+        self._arrange()
+
+    def _take_channels(self, channels: list[Series]) -> None:
+        self._channels = channels
+        self._arrange()
+
+    def _take_scores(self, job: Job, scores: WindowScores) -> None:
+        if job is self._scores_job:
+            self._scores = scores
+            self._arrange()
+
+    def _arrange(self) -> None:
+        day, units = self._session.day, self._session.units
+        quantity = self._session.preferences["plot"]
+        self.lanes = []
+        if day:
+            if quantity not in self._track:
+                self._track[quantity] = days.track_series(day, quantity)
+            series = self._track[quantity]
+            if quantity == "speed" and self._channels and len(self._channels[SPEED]) > len(series):
+                series = series if len(series) else self._channels[SPEED]
+            if len(series) or not day.recorded:
+                unit = {"speed": units.speed, "altitude": units.short}.get(quantity)
+                title, unit = quantity.title(), unit or units.acceleration
+                self.lanes.append(Lane(title, unit, [series], from_zero=quantity == "speed"))
+        if channels := self._channels:
+            self.lanes.append(Lane("Accelerometer", units.acceleration, channels[ACCELERATION]))
+            if any(channels[ROTATION]):
+                self.lanes.append(Lane("Rotation", Unit("rad/s", 1), channels[ROTATION]))
+        if self._scores:
+            self.lanes.append(ScoresLane(self._scores))
+        self.changed.emit()

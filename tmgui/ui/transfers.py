@@ -1,0 +1,171 @@
+"""Bringing files in and taking results away: asking the user, then handing the work to a job."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QBuffer, QByteArray
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from tmgui.core.paths import SAMPLE, replacing
+from tmgui.core.reading import Failure
+from tmgui.library.sources import Source
+from tmgui.ui.dialogs.basic import ask_text, pick_destination, pick_files, tell
+from tmgui.ui.dialogs.columns import ColumnsDialog
+from tmgui.ui.jobs.worker import Job
+from tmgui.ui.pages.sources import offered_modes
+from tmgui.ui.words import count
+
+if TYPE_CHECKING:
+    from tmgui.ui.dialogs.export import Request
+    from tmgui.ui.window import MainWindow
+    from tmgui.workflows.importing import Imported
+
+SAMPLE_PERSON = "Sample (simulated)"
+_AUTOMATIC = "As the folders say (GeoLife), or else “me”"
+_INSIGHT_SIDE = 768
+
+
+class Transfers:
+    def __init__(self, window: "MainWindow") -> None:
+        self._window, self._session = window, window.session
+
+    def pick_import(self, folder: bool) -> None:
+        mode = QFileDialog.FileMode.Directory if folder else QFileDialog.FileMode.ExistingFiles
+        pick_files(self._window, self._session.preferences, "Import", self.offer_import, mode)
+
+    def offer_import(self, paths: Sequence[Path]) -> None:
+        """Ask whose data it is, once the library holds anyone's."""
+        people = [person for person in self._session.people if person != SAMPLE_PERSON]
+        if not people:
+            self.import_paths(paths)
+            return
+        nested = any((path / "Data").is_dir() or path.name == "Data" for path in paths)
+        nested |= any((path / "Trajectory").is_dir() or path.suffix == ".zip" for path in paths)
+        shown = self._session.person if self._session.person in people else people[0]
+        ask_text(
+            self._window,
+            "Whose data is this?",
+            f"{paths[0].name}{f' and {len(paths) - 1:,} more' * (len(paths) > 1)}."
+            " Choose a person, or type a new name.",
+            "Import",
+            lambda name: self.import_paths(paths, name if name and name != _AUTOMATIC else None),
+            [_AUTOMATIC, *people],
+            _AUTOMATIC if nested else str(shown),
+        )
+
+    def open_sample(self) -> None:
+        self.import_paths([SAMPLE], SAMPLE_PERSON)
+
+    def import_paths(self, paths: Sequence[Path], person: str | None = None) -> None:
+        arguments = (self._session.library, list(paths), person)
+        job = Job("tmgui.workflows.importing:import_paths", arguments, "Importing")
+        job.done = partial(self._show_imported, paths, person)
+        self._window.run(job)
+
+    def _show_imported(self, paths: Sequence[Path], person: str | None, result: "Imported") -> None:
+        window, session = self._window, self._session
+        if sources := result.added or result.already_there:
+            first = min(sources, key=lambda source: (source.person, not source.fixes, source.start))
+            window.open_source(first)
+            window.analyst.analyse_rest()
+        unexplained = next((failure for failure in result.failures if failure.columns), None)
+        failures = [str(failure) for failure in result.failures]
+        if result.added or (sources and person != SAMPLE_PERSON):
+            self._announce(result, failures)
+        if unexplained:
+
+            def retry(roles: dict[str, str]) -> None:
+                from tmgui.workflows.importing import remember_columns
+
+                assert unexplained.columns
+                remember_columns(session.library, unexplained.columns.signature, roles)
+                self.import_paths(paths, person)
+
+            dialog = ColumnsDialog(window, unexplained, retry)
+            dialog.rejected.connect(partial(self._tell_failures, result.failures, unexplained))
+            dialog.open()
+        else:
+            self._tell_failures(result.failures, None)
+
+    def _tell_failures(self, failures: list[Failure], skipped: Failure | None) -> None:
+        lines = [str(failure) for failure in failures if failure is not skipped]
+        if len(lines) == 1:
+            tell(self._window, "A file was not imported", lines[0])
+        elif lines:
+            title = f"{count(len(lines), 'file')} were not imported"
+            tell(self._window, title, "Any others were.", lines)
+
+    def _announce(self, result: "Imported", failures: list[str]) -> None:
+        window, lines = self._window, result.lines()
+        choices: dict[str, Any] = {}
+        if offering := [source for source in result.added if source.offered]:
+            choices["Use them as labels"] = partial(self._accept_offers, offering)
+        if rest := lines[1:] + failures:
+            choices["Report"] = partial(tell, window, "Import report", lines[0], rest)
+        offer = f" The files name modes: {offered_modes(offering)}." * bool(offering)
+        if choices:
+            window.banner.announce(lines[0] + offer, choices)
+        else:
+            window.banner.hide()
+            window.status.say(lines[0])
+
+    def _accept_offers(self, sources: list[Source]) -> None:
+        self._window.banner.hide()
+        self._window.upkeep.accept_offers(sources)
+
+    def import_labels(self) -> None:
+        def start(paths: list[Path]) -> None:
+            arguments = (self._session.library, paths[0], self._session.person)
+            job = Job("tmgui.workflows.labelling:import_labels", arguments, "Reading labels")
+            job.done = lambda result: self._window.status.say(
+                f"Stored {count(result.stored, 'label')}."
+            )
+            self._window.run(job)
+
+        title, kinds = "Import labels", "Tables (*.csv *.tsv *.txt);;All files (*)"
+        pick_files(self._window, self._session.preferences, title, start, kinds=kinds)
+
+    def export(self) -> None:
+        from tmgui.ui.dialogs.export import ExportDialog  # it loads every writer
+
+        def pick(request: "Request") -> None:
+            picked = partial(self._export, request)
+            pick_destination(self._window, self._session.preferences, request.filename, picked)
+
+        ExportDialog(self._window, self._session, pick).open()
+
+    def _export(self, request: "Request", path: Path) -> None:
+        arguments = (self._session.library, path, request.person, request.within)
+        job = Job(request.function, arguments, "Exporting")
+        job.done = lambda legs: self._window.status.say(f"Exported {count(legs, 'leg')} to {path}")
+        self._window.run(job)
+
+    def save_picture(self, what: str, widget: QWidget) -> None:
+        """At twice the screen's resolution, as for print."""
+        image = QImage(widget.size() * 2, QImage.Format.Format_RGB32)
+        image.setDevicePixelRatio(2)
+        image.fill(widget.palette().base().color())
+        with_children = (
+            QWidget.RenderFlag.DrawChildren if what == "summary" else QWidget.RenderFlag(0)
+        )
+        widget.render(image, renderFlags=with_children)
+        self._save_image(self._window, image, what)
+
+    def save_insight(self, parent: QWidget, image: QImage) -> None:
+        side = _INSIGHT_SIDE // image.width() * image.width()
+        self._save_image(parent, image.scaled(side, side), "deepinsight")
+
+    def _save_image(self, parent: QWidget, image: QImage, what: str) -> None:
+        def write(path: Path) -> None:
+            content = QByteArray()
+            image.save(QBuffer(content), "PNG")  # type: ignore[call-overload]
+            with replacing(path) as scratch:
+                scratch.write_bytes(content.data())
+            self._window.status.say(f"Saved {path}")
+
+        day = self._session.day
+        name = f"{day.person}-{day.date}-{what}.png" if day else f"{what}.png"
+        pick_destination(parent, self._session.preferences, name, write)
