@@ -49,7 +49,7 @@ def uncovered(spans: Iterable[Span], covers: Sequence[Cover]) -> list[Span]:
 
 
 def laid_over(top: Sequence[Span], bottom: Sequence[Span]) -> list[Span]:
-    return sorted([*top, *uncovered(bottom, top)], key=lambda span: span.start)
+    return sorted(list(top) + uncovered(bottom, top), key=lambda span: span.start)
 
 
 def untangled(labels: Iterable[Label]) -> list[Label]:
@@ -72,6 +72,29 @@ def pooled(predictions: Sequence[Prediction], start: int, end: int) -> Predictio
         weights.update({m: p * (part.end - part.start) for m, p in part.probabilities.items()})
     total = weights.total()
     return Prediction(start, end, {mode: weight / total for mode, weight in weights.items()})
+
+
+def joined(predictions: Sequence[Prediction], only: str | None = None) -> list[Prediction]:
+    """Neighbours that touch and share a mode (or the mode `only`) become one."""
+    runs: list[list[Prediction]] = []
+    previous = None
+    for each in predictions:
+        mode = each.mode
+        if previous == (each.start, mode) and only in (None, mode):
+            runs[-1].append(each)
+        else:
+            runs.append([each])
+        previous = (each.end, mode)
+    return [
+        replace(pooled(run, run[0].start, run[-1].end), reason=_longest(run).reason)
+        if run[1:]
+        else run[0]
+        for run in runs
+    ]
+
+
+def _longest(predictions: Sequence[Prediction]) -> Prediction:
+    return max(predictions, key=lambda each: each.end - each.start)
 
 
 def diary(labels: Sequence[Label], predictions: Sequence[Prediction]) -> list[Leg]:

@@ -34,6 +34,10 @@ def _spikes(track: Track) -> np.ndarray:
     lengths = step_lengths(track)
     odometer = np.concatenate([[0], np.cumsum(lengths)])
     leaps = np.flatnonzero(lengths > _SPIKE_M)
+    durations = np.diff(track.time)
+    pace = np.concatenate(
+        [[0], lengths / durations, [0]]
+    )  # shifted by one, so pace[i] led to fix i
     found = []
     for count in range(1, _LONGEST_SPIKE + 1):
         before = leaps[leaps + count < len(lengths)]
@@ -43,10 +47,13 @@ def _spikes(track: Track) -> np.ndarray:
         wander = odometer[after - 1] - odometer[before + 1]
         away = track.time[after] - track.time[before]
         returns = leap > 3 * np.maximum(distance(track, before, after), wander) + _SPIKE_M
+        # A real turn-around, logged sparsely, is no faster than the travel on either side of it.
+        returns &= (odometer[after] - odometer[before]) / away > 2 * np.minimum(
+            pace[before], pace[after + 1]
+        )
         brief = (away <= LONGEST_STEP) | (2 * leap > _IMPOSSIBLE_SPEED * away / SECOND)
         found.append((before[returns & brief, None] + np.arange(1, count + 1)).ravel())
 
-    durations = np.diff(track.time)
     impossible = leaps[lengths[leaps] > 1000 + _IMPOSSIBLE_SPEED * durations[leaps] / SECOND]
     is_edge = np.concatenate([[True], durations > LONGEST_STEP, [True]])
     found += [impossible[is_edge[impossible]], impossible[is_edge[impossible + 2]] + 1]

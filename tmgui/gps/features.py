@@ -33,6 +33,17 @@ def feature_names(further: Sequence[str] = ()) -> list[str]:
     return [*NAMES, *(f"{signal}: {name}" for name in further for signal in SIGNALS)]
 
 
+def leg_fixes(track: Track, start: int, end: int) -> Track:
+    """The fixes of a span. Where they are too few, points on the line between its neighbours."""
+    leg = track.between(start, end)
+    if len(leg) >= FEWEST_FIXES:
+        return leg
+    around = track[max(0, track.time.searchsorted(start) - 1) : track.time.searchsorted(end) + 1]
+    time = np.linspace(start, max(end, start + FEWEST_FIXES), FEWEST_FIXES).astype(np.int64)
+    lon = np.interp(time, around.time, np.unwrap(around.lon, period=360))
+    return Track.of(time, np.interp(time, around.time, around.lat), lon)
+
+
 def leg_features(legs: Sequence[Track], further: Sequence[str] = ()) -> np.ndarray:
     """A row for each leg, which needs FEWEST_FIXES. `further` names more of TSFEL's functions."""
     table = np.empty((len(legs), len(feature_names(further))))

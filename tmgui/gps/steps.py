@@ -104,6 +104,14 @@ def motion(seconds: np.ndarray, path: np.ndarray) -> np.ndarray:
 
 
 @numba.njit(cache=True, nogil=True, fastmath=True)
+def net_speeds(seconds: np.ndarray, path: np.ndarray) -> np.ndarray:
+    """For each step, the speed along a straight line over the two minutes around it."""
+    count = step_count(seconds)
+    places = _resampled(seconds, path, count + 1, STEP_S)
+    return np.array([_net_speed(places, step, 6) for step in range(count)])
+
+
+@numba.njit(cache=True, nogil=True, fastmath=True)
 def resting(seconds: np.ndarray, path: np.ndarray) -> np.ndarray:
     """The steps around which the person plainly stayed put, whatever a model or a label says."""
     count = step_count(seconds)

@@ -48,7 +48,8 @@ def train(
     With a validation part, the network ends as it was at the epoch that scored best there.
     """
     device = next(network.parameters()).device
-    mixed = device.type == "cuda"
+    native = device.type == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16", False)
+    mixed = device.type == "cuda" or (settings.cpu_bfloat16 and native)
     steps = settings.epochs * steps_per_epoch
     optimiser = torch.optim.AdamW(
         network.parameters(), settings.learning_rate, weight_decay=settings.weight_decay, fused=True
@@ -57,7 +58,7 @@ def train(
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimiser, lambda step: min((step + 1) / warm_up, (steps - step) / max(1, steps - warm_up))
     )
-    scaler = torch.amp.GradScaler(device.type, enabled=mixed)
+    scaler = torch.amp.GradScaler(device.type, enabled=device.type == "cuda")
     best_accuracy, best_state = -1.0, None
     try:
         for epoch in range(settings.epochs):

@@ -11,4 +11,5 @@ class Settings:
     weight_decay: float = 0.01
     seed: int = 0
     device: str = "auto"  # or "cpu", "cuda", "mps"
+    cpu_bfloat16: bool = False  # mixed precision on processors that have it, as always on CUDA
     image_size: int = 64  # of DeepInsight images

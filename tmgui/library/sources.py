@@ -66,9 +66,11 @@ class Sources:
         sql = f"SELECT {_COLUMNS}, report, offered FROM sources WHERE id = ?"
         return _source(self._db.rows(sql, source)[0])
 
-    def has(self, person: str, digest: str) -> bool:
-        sql = "SELECT 1 FROM sources WHERE person = ? AND digest = ?"
-        return bool(self._db.rows(sql, person, digest))
+    def with_digest(self, person: str, digest: str) -> Source | None:
+        source = self._db.value(
+            "SELECT id FROM sources WHERE person = ? AND digest = ?", person, digest
+        )
+        return None if source is None else self.get(source)
 
     def add(
         self,

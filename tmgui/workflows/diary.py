@@ -46,7 +46,7 @@ def refresh(
     """
     with library.transaction():
         old = library.legs.between(person, start - 1, end + 1)
-        touched = [*old, *library.labels.between(person, start - 1, end + 1)]
+        touched = [leg.label for leg in old] + library.labels.between(person, start - 1, end + 1)
         start = min([start, *(span.start for span in touched)])
         end = max([end, *(span.end for span in touched)])
         predictions = library.predictions.between(person, start, end)

@@ -33,7 +33,7 @@ _CLOCKLESS_BEFORE = 3650 * DAY
 @dataclass
 class Imported:
     added: list[Source] = field(default_factory=list)
-    already_there: int = 0
+    already_there: list[Source] = field(default_factory=list)
     failures: list[Failure] = field(default_factory=list)
     counts: Counter[str] = field(default_factory=Counter)  # rows, by what happened to them
     notes: Counter[str] = field(default_factory=Counter)  # files, by what was said of them
@@ -50,7 +50,7 @@ class Imported:
         files = _files(len(self.added))
         lines = [f"Imported {', '.join(totals)} from {files} for {whose}."] if self.added else []
         if self.already_there:
-            lines.append(f"Already in the library: {_files(self.already_there)}.")
+            lines.append(f"Already in the library: {_files(len(self.already_there))}.")
         lines += [f"{count:,} {what}." for what, count in self.counts.items()]
         return lines + [f"{note} ({_files(count)})" for note, count in self.notes.most_common(10)]
 
@@ -90,12 +90,12 @@ def import_paths(
 
 
 def _store(library: Library, readings: list[tuple[str, Reading]], result: Imported) -> None:
-    changed = defaultdict(list)
+    changed: dict[str, list[int]] = defaultdict(list)
     with library.transaction():
         for person, reading in readings:
             digest = content_digest(reading)
-            if library.sources.has(person, digest):
-                result.already_there += 1
+            if known := library.sources.with_digest(person, digest):
+                result.already_there.append(known)
                 continue
             library.add_person(person)
             reading = _given_a_free_day(library, person, reading)

@@ -32,8 +32,8 @@ class Architecture:
         return getattr(import_module(f"{__name__}.{module}"), function)
 
 
-_TRANSFORMER = Settings(epochs=40, learning_rate=2e-3, weight_decay=0.1)
-_CONVOLUTIONAL = Settings(epochs=20, batch_size=64, learning_rate=1e-3, weight_decay=0.05)
+_TRANSFORMER = Settings(epochs=20, learning_rate=2e-3, weight_decay=0.1, cpu_bfloat16=True)
+_CONVOLUTIONAL = Settings(epochs=8, batch_size=64, weight_decay=0.05, cpu_bfloat16=True)
 _DEEPCNN = Settings(epochs=12, batch_size=256, learning_rate=6e-3, weight_decay=0.05)
 _WINDOWS = Settings(epochs=60, batch_size=64, learning_rate=4e-3, weight_decay=0.05)
 _RECURRENT = Settings(epochs=20, batch_size=128, learning_rate=3e-3)

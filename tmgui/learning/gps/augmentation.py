@@ -1,6 +1,7 @@
 """Turning real trips into the trips and the phones that the training data lacks."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from scipy.signal import lfilter
@@ -11,13 +12,14 @@ from tmgui.core.runs import run_edges
 _VARIANTS = (
     ("bike", 0.3, "bike", (1.1, 1.8)),  # sport and electric bikes
     ("car", 0.3, "car", (1.05, 1.4)),  # open motorways
-    ("bus", 0.2, "bus", (1.05, 1.4)),
+    ("bus", 0.1, "bus", (1.05, 1.3)),
     ("train", 0.25, "train", (1.2, 2.2)),  # high-speed lines
     ("subway", 0.15, "tram", (0.45, 0.7)),
-    ("subway", 0.3, "subway", (1.05, 1.6)),
+    ("subway", 0.45, "subway", (1.05, 1.8)),
 )
 _RUN_CHANCE = {"walk": 0.04, "bike": 0.06}
 _SHORTEST_RUN_S = 300
+_TUNNEL_CHANCE = {"subway": 0.5, "train": 0.1, "tram": 0.1}
 
 
 @dataclass(eq=False)
@@ -31,7 +33,7 @@ def other_travel(trip: Trip, classes: list[str], random: np.random.Generator) ->
     """The same trip at another pace, with some legs made into kindred modes."""
     steps, modes = np.diff(trip.path) * random.uniform(0.9, 1.12), trip.modes.copy()
     edges = run_edges(trip.modes[:-1])
-    for first, last in zip(edges, edges[1:], strict=False):
+    for first, last in pairwise(edges):
         mode = classes[modes[first]] if modes[first] >= 0 else ""
         times = trip.seconds[first : last + 1]
         if times[-1] - times[0] > _SHORTEST_RUN_S and random.random() < _RUN_CHANCE.get(mode, 0):
@@ -62,6 +64,33 @@ def _run_along(steps: np.ndarray, seconds: np.ndarray, random: np.random.Generat
     return np.diff(path + noise)
 
 
+def underground(trip: Trip, classes: list[str], random: np.random.Generator) -> Trip:
+    """With tunnels on some rail legs, where a phone has only rare and rough network positions."""
+    path, keep = trip.path.copy(), np.ones(len(trip.path), bool)
+    edges = run_edges(trip.modes[:-1])
+    for first, last in pairwise(edges):
+        mode = classes[trip.modes[first]] if trip.modes[first] >= 0 else ""
+        if random.random() >= _TUNNEL_CHANCE.get(mode, 0):
+            continue
+        rows = np.arange(first + 1, last)
+        minutes = ((trip.seconds[rows] - trip.seconds[first]) // 60).astype(int)
+        depth = _wander(minutes.max(initial=0) + 1, 0.1, random).real
+        rows = rows[depth[minutes] > random.uniform(-1.5, 0.3)]
+        if len(rows) < 2:
+            continue
+        usual_wait = np.exp(random.uniform(np.log(15), np.log(240)))
+        moments = trip.seconds[first] + np.cumsum(random.exponential(usual_wait, 500))
+        fresh = np.diff(moments.searchsorted(trip.seconds[rows]), prepend=-1) > 0
+        error = random.standard_normal(2 * len(rows)).view(complex) * random.uniform(20, 250)
+        path[rows] += error * random.exponential(1, len(rows))
+        # Some phones fall silent between positions, and some say the old one once more.
+        stale = ~fresh & (random.random(len(rows)) < random.choice([0, 0, 0.03, 0.1]))
+        path[rows] = path[rows[np.maximum.accumulate(np.where(fresh, np.arange(len(rows)), 0))]]
+        path[rows[stale]] += random.standard_normal(2 * stale.sum()).view(complex) * 10
+        keep[rows[~fresh & ~stale]] = False
+    return Trip(trip.seconds[keep], path[keep], trip.modes[keep])
+
+
 def other_phone(trip: Trip, random: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
     """The times and places that a sparser or noisier logger would have written."""
     seconds, path = trip.seconds, trip.path
@@ -77,7 +106,7 @@ def other_phone(trip: Trip, random: np.random.Generator) -> tuple[np.ndarray, np
     keep[[0, -1]] = True
     seconds, path = seconds[keep], path[keep]
     if random.random() < 0.35 and len(seconds) > 2:
-        spread = np.exp(random.uniform(np.log(1.5), np.log(35)))
+        spread = np.exp(random.uniform(np.log(1.5), np.log(50)))
         memory_s = np.exp(random.uniform(np.log(5), np.log(120)))
         noise = _wander(len(path), np.median(np.diff(seconds)) / memory_s, random)
         path = path + spread * noise * np.exp(0.4 * _wander(len(path), 0.05, random).real)

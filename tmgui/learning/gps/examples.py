@@ -6,8 +6,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tmgui.core.legs import Label
+from tmgui.core.legs import Label, Prediction
+from tmgui.core.modes import STILL, UNKNOWN
+from tmgui.core.timeline import overlapping, untangled
 from tmgui.core.track import Track
+from tmgui.gps.history import Route
+from tmgui.gps.travel import Odometer
 
 _SHARED_PART = 0.03  # of the smaller track, before two people count as holding the same files
 
@@ -18,6 +22,27 @@ class LabelledTrack:
     track: Track  # everything that the person recorded, labelled or not
     labels: list[Label]  # as written: they may overlap
     source: str = ""  # the data set
+
+
+def routes_of(labels: Sequence[Label], cleaned: Track) -> list[Route]:
+    odometer = Odometer(cleaned)
+    return [
+        Route(label.start, label.end, label.mode, odometer.route(label.start, label.end))
+        for label in untangled(labels)
+        if label.mode and label.mode not in (STILL, UNKNOWN) and not label.bad_data
+    ]
+
+
+def true_modes(labels: Sequence[Label], legs: Sequence[Prediction]) -> list[str]:
+    """For each leg, the mode with most of its labelled time; "" if under half is labelled."""
+    usable = [label for label in untangled(labels) if label.mode and not label.bad_data]
+    modes = []
+    for leg in legs:
+        times: Counter[str] = Counter()
+        for label in overlapping(usable, leg.start, leg.end):
+            times[str(label.mode)] += min(label.end, leg.end) - max(label.start, leg.start)
+        modes.append(times.most_common(1)[0][0] if 2 * times.total() > leg.end - leg.start else "")
+    return modes
 
 
 def families(tracks: Sequence[LabelledTrack]) -> np.ndarray:

@@ -1,5 +1,13 @@
 """What each mode can and cannot do, for the cases that the training data hardly holds."""
 
+from collections.abc import Sequence
+
+import numpy as np
+
+from tmgui.core.legs import Prediction
+from tmgui.core.modes import STILL
+from tmgui.core.units import HOUR, MINUTE, SECOND
+
 # The most that a mode keeps up for two minutes, in m/s, with room for position error.
 TOP_SPEED = {
     "still": 3.0,
@@ -13,3 +21,64 @@ TOP_SPEED = {
     "train": 105.0,
     "airplane": 400.0,
 }
+
+_SHORTEST_FLIGHT_M = 20_000
+_SLOWEST_FLIGHT = 25.0
+_WIDEST_STAY_M = 1000
+_IMPOSSIBLE = -12.0  # added to a log-probability
+
+_LONGEST_SILENT_STAY = 20 * HOUR
+_LONGEST_SILENT_RIDE = 30 * HOUR
+_SAME_PLACE_M = 400  # a receiver that wakes up needs a few hundred metres to find itself
+_SLOWEST_RIDE = 2.0
+# For a ride that is only a gap: its share, usual door-to-door speed, and the spread of its log.
+_SILENT_RIDES = {
+    "walk": (0.15, 1.2, 0.5),
+    "bike": (0.03, 3.5, 0.4),
+    "bus": (0.2, 4.0, 0.6),
+    "car": (0.12, 9.0, 0.7),
+    "subway": (0.3, 6.0, 0.45),
+    "train": (0.12, 20.0, 0.7),
+    "airplane": (0.08, 130.0, 0.6),
+}
+_LONGEST_SUBWAY_RIDE = 2 * HOUR
+
+
+def top_speeds(classes: Sequence[str]) -> np.ndarray:
+    return np.array([TOP_SPEED.get(mode, np.inf) for mode in classes])
+
+
+def penalties(classes: Sequence[str], straight_m: np.ndarray, seconds: np.ndarray) -> np.ndarray:
+    """A row for each leg that rules out the modes which could not have joined its ends."""
+    speed = straight_m / np.maximum(seconds, 120)
+    impossible = speed[:, None] > top_speeds(classes)
+    for column, mode in enumerate(classes):
+        if mode == "airplane":
+            impossible[:, column] |= (straight_m < _SHORTEST_FLIGHT_M) | (speed < _SLOWEST_FLIGHT)
+        elif mode == STILL:
+            impossible[:, column] |= straight_m > _WIDEST_STAY_M
+    return impossible * _IMPOSSIBLE
+
+
+def across_gap(start: int, end: int, metres: float) -> Prediction | None:
+    """What two fixes say of the silence between them; None if it is too long to speak of."""
+    hours, minutes = divmod(round((end - start) / MINUTE), 60)
+    silence = f"No fixes for {hours} h {minutes} min" if hours else f"No fixes for {minutes} min"
+    speed = metres / (end - start) * SECOND
+    if metres < _SAME_PLACE_M or speed < _SLOWEST_RIDE:
+        if end - start > _LONGEST_SILENT_STAY:
+            return None
+        if metres < _SAME_PLACE_M:
+            return Prediction(start, end, {STILL: 0.97, "walk": 0.03})
+        return Prediction(start, end, {}, f"{silence}, which ended {metres / 1000:.1f} km away.")
+    if end - start > _LONGEST_SILENT_RIDE:
+        return None
+    if speed > TOP_SPEED["airplane"]:
+        return Prediction(start, end, {}, f"{silence}, then a jump too far to have been travelled.")
+    odds = {
+        mode: share / spread * np.exp(-0.5 * (np.log(speed / usual) / spread) ** 2)
+        for mode, (share, usual, spread) in _SILENT_RIDES.items()
+        if mode != "subway" or end - start <= _LONGEST_SUBWAY_RIDE
+    }
+    chances = {mode: float(odd / sum(odds.values())) for mode, odd in odds.items()}
+    return Prediction(start, end, chances, f"{silence}: judged from the distance covered.")

@@ -7,8 +7,13 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from tmgui.core.modes import STILL
 from tmgui.gps.steps import CHANNELS
 from tmgui.learning.loop import infer
+
+CLASSES = [STILL, "walk", "run", "bike", "car", "bus", "tram", "subway", "train", "airplane"]
+# Positions cannot tell a taxi from a car.
+TAUGHT_AS = {name: name for name in CLASSES} | {"taxi": "car"}
 
 _WIDTHS = (32, 48, 64, 80, 96)
 _DILATIONS = (1, 2, 4)

@@ -1,0 +1,82 @@
+"""The table of commands, and how errors reach the user.
+
+Each command imports what it needs when it runs, so that `--help` answers at once.
+"""
+
+import os
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tmgui.cli import files, learning, library, models, training
+from tmgui.cli.options import LibraryOption, library_folder
+from tmgui.cli.terminal import say
+from tmgui.core.errors import TmguiError
+from tmgui.core.paths import SAMPLE
+
+OpenWindow = Callable[[Sequence[Path], Path, bool], int]
+
+app = typer.Typer(
+    help="Turn GPS traces and phone sensor recordings into a travel diary.\n\n"
+    "`tmgui [PATH...]` with no command opens the window, importing the files named.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def open_window(
+    context: typer.Context,
+    paths: Annotated[list[Path] | None, typer.Argument(help="Files to import first.")] = None,
+    folder: LibraryOption = None,
+    sample: Annotated[bool, typer.Option("--sample", help="Show the simulated week.")] = False,
+) -> None:
+    """Open the window. This is what `tmgui` does with no command."""
+    for path in paths or []:
+        if not path.exists():
+            if str(path).isalpha():
+                context.fail(f"No command or file is called {str(path)!r}.")
+            raise TmguiError(f"{path}: no such file or directory")
+    displays = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    if sys.platform != "linux" or any(map(os.environ.get, displays)):
+        raise typer.Exit(context.obj(paths or [], library_folder(folder), sample))
+    if not sample:
+        raise TmguiError("there is no display to open the window on; see `tmgui --help`")
+    say("There is no display, so here are the legs of the simulated sample week.")
+    files.classify([SAMPLE])
+
+
+_COMMANDS: dict[str, Callable[..., None]] = {
+    "open": open_window,
+    "inspect": files.inspect,
+    "classify": files.classify,
+    "import": library.import_files,
+    "analyse": library.analyse,
+    "label": library.label,
+    "export": library.export,
+    "train": training.train,
+    "evaluate": learning.evaluate,
+    "rebuild": learning.rebuild,
+}
+for _name, _command in _COMMANDS.items():
+    app.command(_name)(_command)
+app.add_typer(models.app, name="models")
+
+
+def run(window: OpenWindow, arguments: Sequence[str] | None = None) -> None:
+    arguments = list(sys.argv[1:] if arguments is None else arguments)
+    if not arguments or arguments[0] not in (*_COMMANDS, "models", "-h", "--help"):
+        arguments.insert(0, "open")
+    try:
+        app(arguments, prog_name="tmgui", obj=window)
+    except TmguiError as error:
+        say(f"tmgui: {error}")
+        sys.exit(1)
+    except OSError as error:
+        where = f"{error.filename}: " if error.filename else ""
+        say(f"tmgui: {where}{(error.strerror or str(error)).lower()}")
+        sys.exit(1)

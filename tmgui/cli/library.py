@@ -1,0 +1,117 @@
+"""Commands that fill a library, and take the diary out of it."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tmgui.cli.options import (
+    FromOption,
+    LibraryOption,
+    ModelOption,
+    Paths,
+    PersonOption,
+    ToOption,
+    open_library,
+)
+from tmgui.cli.terminal import finish, progress_bar, say
+
+
+def import_files(
+    paths: Paths,
+    person: Annotated[
+        str | None,
+        typer.Option(help="Whose data it is. Default: GeoLife's Data/<person>, or else 'me'."),
+    ] = None,
+    take_modes: Annotated[
+        bool, typer.Option("--take-modes", help="Store modes written in the files as labels.")
+    ] = False,
+    folder: LibraryOption = None,
+) -> None:
+    """Copy tracks, sensor recordings and GeoLife labels into the library."""
+    from tmgui.workflows.importing import import_paths
+    from tmgui.workflows.labelling import accept_offer
+
+    with open_library(folder) as library:
+        with progress_bar() as progress:
+            result = import_paths(library, paths, person, progress)
+        say(*result.lines())
+        offering = [source for source in result.added + result.already_there if source.offered]
+        modes = ", ".join(sorted({str(o.mode) for source in offering for o in source.offered}))
+        if offering and take_modes:
+            for source in offering:
+                accept_offer(library, source.id)
+            say(f"Stored the modes written in the files as labels: {modes}.")
+        elif offering:
+            say(f"The files name modes ({modes}). Add --take-modes to store them as labels.")
+    finish(result.failures)
+
+
+def analyse(
+    person: PersonOption = None, model: ModelOption = None, folder: LibraryOption = None
+) -> None:
+    """Find the legs and modes of whatever is new or out of date."""
+    from tmgui.workflows import analysis
+
+    with open_library(folder) as library, progress_bar() as progress:
+        found = analysis.analyse(library, person, model=model, progress=progress)
+        idle = "Nothing is new or out of date." if library.people() else "The library is empty."
+    say(f"Found {found:,} legs." if found else idle)
+
+
+def label(
+    path: Annotated[Path, typer.Argument(help="Rows of person,start,end,mode, or an export.")],
+    person: Annotated[str | None, typer.Option(help="For rows that name nobody.")] = None,
+    include_predictions: Annotated[
+        bool,
+        typer.Option("--include-predictions", help="Also store rows whose origin is 'prediction'."),
+    ] = False,
+    folder: LibraryOption = None,
+) -> None:
+    """Store a table of legs as labels, over any labels that they overlap."""
+    from tmgui.workflows.labelling import import_labels
+
+    with open_library(folder) as library:
+        result = import_labels(library, path, person, include_predictions)
+    say(f"Stored {result.stored:,} labels.")
+    if result.predictions_skipped:
+        say(
+            f"Left out {result.predictions_skipped:,} rows whose origin is 'prediction'."
+            " Add --include-predictions to confirm them."
+        )
+    if result.new_people:
+        say(f"New to this library, with no points yet: {', '.join(result.new_people)}.")
+
+
+def export(
+    path: Annotated[
+        Path,
+        typer.Argument(help="Ends in .csv, .parquet, .geojson, .gpx, .html or .txt; - prints CSV."),
+    ],
+    person: PersonOption = None,
+    first: FromOption = None,
+    last: ToOption = None,
+    features: Annotated[
+        bool, typer.Option("--features", help="Write each leg's 399 features (.csv, .parquet).")
+    ] = False,
+    folder: LibraryOption = None,
+) -> None:
+    """Write the timeline: labels, and predictions where there are none."""
+    from tmgui.formats.writers import write_csv
+    from tmgui.workflows import exporting
+
+    if first and last and first > last:
+        raise typer.BadParameter("--from is later than --to")
+    write = exporting.export
+    if features:
+        from tmgui.workflows.explaining import export_features as write
+    with open_library(folder) as library, progress_bar() as progress:
+        if path == Path("-") and not features:
+            write_csv(sys.stdout, exporting.diaries(library, person, (first, last)))
+            return
+        count = write(library, path, person, (first, last), progress)
+        waiting = any(library.stale.ranges(name) for name in library.chosen_people(person))
+    say(f"Wrote {count:,} legs to {path}.")
+    if waiting:
+        say("Some predictions are missing or out of date: `tmgui analyse` makes them.")

@@ -1,0 +1,4 @@
+"""`tmgui train`."""
+
+
+def train() -> None: ...

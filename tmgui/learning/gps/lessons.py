@@ -1,0 +1,119 @@
+"""Drawing varied training examples from labelled tracks, for the segmenter and for DeepViT."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+import numpy as np
+from scipy.ndimage import maximum_filter1d
+
+from tmgui.core.modes import STILL
+from tmgui.core.runs import pieces, run_edges
+from tmgui.core.timeline import untangled
+from tmgui.core.track import Track
+from tmgui.core.units import HOUR, SECOND
+from tmgui.gps.cleaning import LONGEST_STEP, cleaned
+from tmgui.gps.features import leg_fixes
+from tmgui.gps.geometry import EARTH_RADIUS_M, unrolled
+from tmgui.gps.steps import STAY_REACH, STEP_S, net_speeds, resting
+from tmgui.learning.gps.augmentation import Trip, other_phone, other_travel, underground
+from tmgui.learning.gps.examples import LabelledTrack
+from tmgui.learning.gps.physics import top_speeds
+from tmgui.learning.gps.segmenter import CLASSES, TAUGHT_AS
+
+LESSON_STEPS = 512
+UNLABELLED = -1
+
+_FURTHER_SHARE = 0.15
+# Walks come along with every other mode, and a few long journeys hold most hours of the rest.
+_EMPHASIS = {"walk": 0.5, "train": 0.4, "airplane": 0.2, "car": 1.3}
+_SHORTEST_LEG_STEPS = 4
+
+# The times and places of some fixes, and the class of each ten-second step from the first.
+Lesson = tuple[np.ndarray, np.ndarray, np.ndarray]
+
+
+def labelled_trips(own: LabelledTrack) -> list[Trip]:
+    """The stretches between gaps that hold any label."""
+    track = cleaned(own.track)
+    modes = np.full(len(track), UNLABELLED)
+    middles = track.time + np.diff(track.time, append=track.time[-1:]).clip(0, LONGEST_STEP) // 2
+    for label in untangled(own.labels):
+        if label.mode in TAUGHT_AS and not label.bad_data:
+            first, last = middles.searchsorted([label.start, label.end])
+            modes[first:last] = CLASSES.index(TAUGHT_AS[label.mode])
+    path = unrolled(track)
+    return [
+        Trip(track.time[rows] / SECOND, path[rows], modes[rows])
+        for rows in pieces(track.time, LONGEST_STEP)
+        if (modes[rows][:-1] >= 0).sum() >= 4
+    ]
+
+
+def lessons(people: Sequence[list[Trip]], further: list[Trip], seed: int) -> Iterator[Lesson]:
+    """Endless draws from each person's trips, and from further data sets at a fixed share."""
+    groups = [([own for own in people if own], 1.0), ([further] if further else [], _FURTHER_SHARE)]
+    trips = [trip for members, _ in groups for own in members for trip in own]
+    chances = [share * _chances(members) for members, share in groups if members]
+    thresholds = np.cumsum(np.concatenate(chances))
+    random = np.random.default_rng(seed)
+    while True:
+        trip = _excerpt(trips[thresholds.searchsorted(random.random() * thresholds[-1])], random)
+        targets = _targets(trip)
+        trip = other_travel(trip, CLASSES, random)
+        moving = (targets != UNLABELLED) & (targets != CLASSES.index(STILL))
+        targets[moving] = _step_modes(trip, len(targets))[moving]
+        yield *other_phone(underground(trip, CLASSES, random), random), targets
+
+
+def lesson_legs(drawn: Iterator[Lesson], seed: int) -> Iterator[tuple[Track, str]]:
+    """Each labelled leg of the lessons, turned to a random heading, and its mode."""
+    random = np.random.default_rng(seed)
+    for seconds, path, targets in drawn:
+        degrees = (
+            (path - path[0]) * np.exp(2j * np.pi * random.random()) / np.radians(EARTH_RADIUS_M)
+        )
+        track = Track.of(np.round(seconds * SECOND), degrees.imag, degrees.real)
+        for first, last in pairwise(run_edges(targets).tolist()):
+            if targets[first] != UNLABELLED and last - first >= _SHORTEST_LEG_STEPS:
+                start, end = (track.time[0] + step * STEP_S * SECOND for step in (first, last))
+                yield leg_fixes(track, start, end), CLASSES[targets[first]]
+
+
+def _chances(people: Sequence[list[Trip]]) -> np.ndarray:
+    """People and modes are drawn more evenly than their hours: a few people hold most of them."""
+    hours = [np.array([_hours_by_mode(trip) for trip in own]) for own in people]
+    evened = np.concatenate([own / np.sqrt(own.sum(0) + 1) for own in hours])
+    weights = evened / np.sqrt(evened.sum(0) + 1) @ [_EMPHASIS.get(mode, 1.0) for mode in CLASSES]
+    # A short trip makes a short lesson, so it takes more draws to give the same hours.
+    length = np.minimum(np.concatenate(hours).sum(1) + 0.1, LESSON_STEPS * STEP_S * SECOND / HOUR)
+    return weights / length / weights.sum()
+
+
+def _hours_by_mode(trip: Trip) -> np.ndarray:
+    return np.bincount(trip.modes[:-1] + 1, np.diff(trip.seconds) / 3600, len(CLASSES) + 1)[1:]
+
+
+def _excerpt(trip: Trip, random: np.random.Generator) -> Trip:
+    """At most a lesson's length of the trip, around a labelled moment."""
+    length = LESSON_STEPS * STEP_S
+    if trip.seconds[-1] - trip.seconds[0] <= length:
+        return trip
+    start = trip.seconds[random.choice(np.flatnonzero(trip.modes >= 0))] - random.random() * length
+    start = np.clip(start, trip.seconds[0], trip.seconds[-1] - length)
+    rows = slice(*trip.seconds.searchsorted([start, start + length]))
+    return Trip(trip.seconds[rows], trip.path[rows], trip.modes[rows])
+
+
+def _step_modes(trip: Trip, count: int) -> np.ndarray:
+    middles = trip.seconds[0] + (np.arange(count) + 0.5) * STEP_S
+    return trip.modes[(trip.seconds.searchsorted(middles) - 1).clip(0, len(trip.seconds) - 2)]
+
+
+def _targets(trip: Trip) -> np.ndarray:
+    """The labels, but for stays inside them and speeds that their mode cannot reach."""
+    rest = resting(trip.seconds, trip.path)
+    targets = _step_modes(trip, len(rest))
+    near_rest = maximum_filter1d(rest, 2 * STAY_REACH - 5) & (targets == UNLABELLED)
+    targets[net_speeds(trip.seconds, trip.path) > top_speeds(CLASSES)[targets]] = UNLABELLED
+    targets[near_rest | maximum_filter1d(rest, STAY_REACH)] = CLASSES.index(STILL)
+    return targets

@@ -1,0 +1,93 @@
+"""From a cleaned track to legs, each with the segmenter's opinion of it."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from torch import nn
+
+from tmgui.core.legs import Prediction
+from tmgui.core.modes import STILL
+from tmgui.core.runs import pieces, run_edges
+from tmgui.core.timeline import joined, overlapping, pooled
+from tmgui.core.track import Track
+from tmgui.core.units import SECOND
+from tmgui.gps.cleaning import LONGEST_STEP
+from tmgui.gps.geometry import unrolled
+from tmgui.gps.steps import STEP_S, motion, net_speeds, resting
+from tmgui.learning.gps.physics import across_gap, top_speeds
+from tmgui.learning.gps.segmenter import CLASSES, step_scores
+from tmgui.learning.viterbi import best_path
+
+_STEP = STEP_S * SECOND
+_FLOOR = 0.002  # so that no single step can force a switch
+_RULED_OUT = 10.0
+_SHORTEST_STEPS = 6
+_SWITCH_COST = 6.0
+_VEHICLE_SWITCH_COST = 60.0  # a change of vehicle nearly always passes through a walk or a stay
+
+
+def _switch_costs() -> np.ndarray:
+    in_vehicle = np.array([mode not in (STILL, "walk") for mode in CLASSES])
+    costs = np.where(np.outer(in_vehicle, in_vehicle), _VEHICLE_SWITCH_COST, _SWITCH_COST)
+    np.fill_diagonal(costs, 0)
+    return costs
+
+
+@dataclass(frozen=True, eq=False)
+class _Stretch:
+    start: int
+    end: int
+    chances: np.ndarray  # a row for each step
+
+    def opinion(self, start: int, end: int) -> Prediction:
+        start, end = max(start, self.start), min(end, self.end)
+        steps = self.chances[(start - self.start) // _STEP : -((self.start - end) // _STEP)]
+        return Prediction(start, end, dict(zip(CLASSES, steps.mean(0).tolist(), strict=True)))
+
+
+class Segmentation:
+    def __init__(self, networks: Sequence[nn.Module], track: Track) -> None:
+        path, seconds = unrolled(track), track.time / SECOND
+        rows = pieces(track.time, LONGEST_STEP)
+        gaps = (
+            across_gap(*track.time[[at - 1, at]].tolist(), abs(path[at] - path[at - 1]))
+            for at in (own.start for own in rows[1:])
+        )
+        self._gaps = [gap for gap in gaps if gap]
+        rows = [own for own in rows if own.stop - own.start > 1]
+        scores = step_scores(networks, [motion(seconds[own], path[own]) for own in rows])
+        self._stretches = []
+        limits = top_speeds(CLASSES)
+        for own, score in zip(rows, scores, strict=True):
+            score[net_speeds(seconds[own], path[own])[:, None] > limits] -= _RULED_OUT
+            score[resting(seconds[own], path[own]), CLASSES.index(STILL)] += _RULED_OUT
+            chances = np.exp(score - score.max(1, keepdims=True))
+            chances /= chances.sum(1, keepdims=True)
+            start, end = track.time[[own.start, own.stop - 1]].tolist()
+            self._stretches.append(_Stretch(start, end, chances))
+
+    def legs(self) -> list[Prediction]:
+        legs, costs = list(self._gaps), _switch_costs()
+        for stretch in self._stretches:
+            modes = best_path(np.log(stretch.chances + _FLOOR), costs, _SHORTEST_STEPS)
+            times = (stretch.start + run_edges(modes) * _STEP).tolist()
+            legs += map(stretch.opinion, times, times[1:])
+        return joined(sorted(legs, key=_start), only=STILL)
+
+    def opinion(self, start: int, end: int) -> Prediction:
+        """Of any span, taken as one leg."""
+        first = bisect_right(self._stretches, start, key=lambda stretch: stretch.end)
+        last = bisect_left(self._stretches, end, key=lambda stretch: stretch.start)
+        heard = [stretch.opinion(start, end) for stretch in self._stretches[first:last]]
+        opinion = pooled(
+            sorted([*heard, *overlapping(self._gaps, start, end)], key=_start), start, end
+        )
+        if opinion.probabilities or opinion.reason:
+            return opinion
+        return replace(opinion, reason="Too few fixes to tell.")
+
+
+def _start(leg: Prediction) -> int:
+    return leg.start

@@ -1,0 +1,163 @@
+"""The recipe of the bundled GPS model.
+
+People are dealt into folds. Each fold's networks train without it and then judge it, and the
+weight of each clue is fitted on those honest judgements. The segmenters stay, as an ensemble.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import softmax
+from torch import nn
+
+from tmgui.core.errors import TmguiError
+from tmgui.core.modes import STILL
+from tmgui.core.progress import Progress, Step
+from tmgui.core.units import DUSK, HOUR
+from tmgui.gps.cleaning import cleaned
+from tmgui.gps.features import leg_features
+from tmgui.learning.architectures import architecture
+from tmgui.learning.classifier import fit_classifier
+from tmgui.learning.gps import pooling, segmenter_training
+from tmgui.learning.gps.examples import LabelledTrack, families, routes_of, true_modes
+from tmgui.learning.gps.lessons import Lesson, labelled_trips, lesson_legs, lessons
+from tmgui.learning.gps.model import GpsModel, typical_features
+from tmgui.learning.gps.segmentation import Segmentation
+from tmgui.learning.gps.segmenter import CLASSES, TAUGHT_AS
+from tmgui.learning.settings import Settings
+
+FOLDS = 3
+
+_LEGS_IN_AN_EPOCH = 24_000
+_CLASSIFIER_EPOCHS = 4
+_WRONG_LABELS = 0.03
+
+
+@dataclass(frozen=True, eq=False)
+class Judged:
+    """Legs whose true mode is known, from networks that did not train on them."""
+
+    clues: pooling.Clues
+    truth: np.ndarray  # columns
+    weights: np.ndarray
+
+
+def train_gps_model(
+    people: Sequence[LabelledTrack],
+    further: Sequence[LabelledTrack],
+    seed: int,
+    progress: Progress,
+    effort: float = 1.0,
+) -> GpsModel:
+    """`further` tracks only add variety. `effort` scales the length of every training run."""
+    trips = {own.person: labelled_trips(own) for own in people}
+    people = [own for own in people if trips[own.person]]
+    further_trips = [trip for own in further for trip in labelled_trips(own)]
+    fold_of = _dealt(people)
+
+    def drawn(without: int | None, seed: int) -> Iterator[Lesson]:
+        kept = [own for own, fold in zip(people, fold_of, strict=True) if fold != without]
+        return lessons([trips[own.person] for own in kept], further_trips, seed)
+
+    segmenters: list[nn.Module] = []
+    judged = []
+    for fold in range(FOLDS):
+        part = f"part {fold + 1} of {FOLDS}"
+        settings = segmenter_training.SETTINGS
+        settings = replace(
+            settings, seed=seed + fold, epochs=max(1, round(settings.epochs * effort))
+        )
+        stage = f"Training the segmenter, {part}"
+        segmenters.append(
+            segmenter_training.train_segmenter(drawn(fold, seed + fold), settings, progress, stage)
+        )
+        model = _with_deepvit(segmenters[-1:], drawn(fold, seed + fold), seed, effort, progress)
+        for row in np.flatnonzero(fold_of == fold):
+            progress(Step(f"Judging the people held back, {part}", row, len(people)))
+            judged += _judge(model, people[row])
+    model = _with_deepvit(segmenters, drawn(None, seed), seed, 2 * effort, progress)
+    return replace(model, weights=fit_weights(judged))
+
+
+def _dealt(people: Sequence[LabelledTrack]) -> np.ndarray:
+    """A fold for each person, with about as many labels in each."""
+    family = families(people)
+    if len(set(family.tolist())) < FOLDS:
+        raise TmguiError(f"building a GPS model needs labelled tracks of {FOLDS} people or more")
+    sizes = np.bincount(family, np.sqrt([len(own.labels) for own in people]))
+    fold_of, loads = np.zeros(len(people), int), np.zeros(FOLDS)
+    for each in np.argsort(-sizes, kind="stable"):
+        fold_of[family == each] = loads.argmin()
+        loads[loads.argmin()] += sizes[each]
+    return fold_of
+
+
+def _with_deepvit(
+    segmenters: list[nn.Module],
+    drawn: Iterator[Lesson],
+    seed: int,
+    effort: float,
+    progress: Progress,
+) -> GpsModel:
+    count = round(_LEGS_IN_AN_EPOCH * effort)
+    rows, modes = [], []
+    for leg, mode in islice(lesson_legs(drawn, seed), count):
+        if len(rows) % 500 == 0:
+            progress(Step("Computing features", len(rows), count))
+        rows.append(leg_features([leg])[0])
+        modes.append(mode)
+    examples = np.array(rows), np.array(modes)
+    deepvit = architecture("gps", "deepvit")
+    settings = replace(deepvit.settings or Settings(), epochs=_CLASSIFIER_EPOCHS, seed=seed)
+    classifier = fit_classifier(deepvit, examples, CLASSES, settings, progress=progress)
+    return GpsModel(segmenters, classifier, {}, typical_features(*examples))
+
+
+def _judge(model: GpsModel, own: LabelledTrack) -> list[Judged]:
+    """Once with no history, as for a new person, and once with some of the earlier labels."""
+    track = cleaned(own.track)
+    evidence = model.evidence(track, Segmentation(model.segmenters, track).legs())
+    truth = np.array([TAUGHT_AS.get(mode, "") for mode in true_modes(own.labels, evidence.legs)])
+    # Labels run on through stays and gaps, so they say little about either.
+    usable = (truth != "") & [leg.mode != STILL and not leg.reason for leg in evidence.legs]
+    rows = np.flatnonzero(usable)
+    if not len(rows):
+        return []
+    evidence = evidence.of_rows(rows)
+    columns = np.array([model.classes.index(mode) for mode in truth[rows]])
+    weights = np.sqrt(np.diff(evidence.spans).ravel().clip(max=HOUR))
+    weights /= np.sqrt(weights.sum())
+    routes = routes_of(own.labels, track)
+    # Users label from the start, and stop anywhere.
+    starts = np.array([route.start for route in routes] or [0])
+    random = np.random.default_rng(len(rows))
+    earlier = starts.searchsorted(evidence.spans[:, 0] - 12 * HOUR)
+    stop = starts[np.minimum((earlier * random.random(len(rows))).astype(int), len(starts) - 1)]
+    hidden = np.column_stack([np.minimum(stop, evidence.spans[:, 0]), np.full(len(rows), DUSK)])
+    informed = model.with_history(evidence, track, routes, hidden)
+    return [Judged(each.clues, columns, weights) for each in (evidence, informed)]
+
+
+def fit_weights(judged: Sequence[Judged]) -> dict[str, float]:
+    """Logistic regression with one weight for each clue, shared by all modes, and none below 0."""
+    names = list(dict.fromkeys(n for each in judged for n in each.clues if n != pooling.PHYSICS))
+    physics = np.concatenate([each.clues[pooling.PHYSICS] for each in judged])
+    clues = np.concatenate(
+        [
+            np.stack([each.clues.get(name, 0 * each.clues[pooling.PHYSICS]) for name in names], -1)
+            for each in judged
+        ]
+    )
+    truth = np.concatenate([each.truth for each in judged])
+    shares = np.concatenate([each.weights for each in judged])
+
+    def cost(weights: np.ndarray) -> float:
+        right = softmax(clues @ weights + physics, axis=1)[np.arange(len(truth)), truth]
+        likelihood = (1 - _WRONG_LABELS) * right + _WRONG_LABELS / physics.shape[1]
+        return -np.average(np.log(likelihood), weights=shares) + 1e-3 * weights @ weights
+
+    fitted = minimize(cost, np.full(len(names), 0.5), bounds=[(0, None)] * len(names)).x
+    return dict(zip(names, fitted.round(4).tolist(), strict=True))

@@ -1,0 +1,62 @@
+"""Classifying files with no library."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from tmgui.core.clock import Clock
+from tmgui.core.merging import merged
+from tmgui.core.progress import Progress, quiet
+from tmgui.core.reading import Failure, Reading
+from tmgui.core.recording import SensorRecording
+from tmgui.core.timeline import diary
+from tmgui.core.track import Track
+from tmgui.formats.diary import Diary
+from tmgui.formats.reader import read_paths
+from tmgui.formats.sample_stream import read_samples
+from tmgui.gps.cleaning import cleaned
+from tmgui.gps.travel import Odometer
+from tmgui.workflows.diary import with_distances
+from tmgui.workflows.importing import sightings
+from tmgui.workflows.loading import Models
+from tmgui.workflows.predicting import judge, predict
+
+
+def classify_paths(
+    paths: Sequence[Path], models: Models, whole: bool = False, progress: Progress = quiet
+) -> Iterator[Diary | Failure]:
+    """A diary for each file, under its name; but one for each person in GeoLife's layout."""
+    waiting: list[Reading] = []
+    for reading in read_paths(paths, progress=progress):
+        if isinstance(reading, Failure):
+            yield reading
+        elif reading.track or reading.recording:
+            if waiting and (whole or not reading.person or reading.person != waiting[0].person):
+                yield classify(waiting, models, whole)
+                waiting = []
+            waiting.append(reading)
+        elif Path(reading.name) in paths:
+            yield Failure(reading.name, "it holds labels, but no points to classify")
+    if waiting:
+        yield classify(waiting, models, whole)
+
+
+def classify(readings: Sequence[Reading], models: Models, whole: bool = False) -> Diary:
+    track = cleaned(merged([reading.track or Track.join([]) for reading in readings]))
+    recording = merged([reading.recording or SensorRecording.join([]) for reading in readings])
+    times = [int(time) for own in (track, recording) if own for time in own.time[[0, -1]]]
+    span = (min(times), max(*times, min(times) + 1))
+    predictions = [] if whole else predict(models, track, recording)
+    legs = diary([], predictions or judge(models, track, recording, [span]))
+    name = readings[0].person or Path(readings[0].name).stem
+    return Diary(
+        name, with_distances(legs, Odometer(track)), Clock(sightings(track)), track.between
+    )
+
+
+def classify_live(lines: Iterable[str], models: Models) -> Iterator[Diary]:
+    """A verdict for each window of sensor samples, as soon as its last line has come."""
+    from tmgui.learning.sensor.live import verdicts
+
+    clock, no_track = Clock(), Track.join([])
+    for verdict in verdicts(models.sensor, read_samples(lines)):
+        yield Diary("-", diary([], [verdict]), clock, no_track.between)

@@ -1,0 +1,70 @@
+"""Labelled tracks to train on or score against, from a library or from folders."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from tmgui.core.errors import TmguiError
+from tmgui.core.merging import merged
+from tmgui.core.modes import UNKNOWN
+from tmgui.core.progress import Progress, quiet
+from tmgui.core.reading import Failure, Reading
+from tmgui.formats.reader import read_paths
+from tmgui.learning.gps.examples import LabelledTrack
+from tmgui.library.store import Library
+
+_PUBLIC_SETS = {
+    "geolife": {
+        "name": "GeoLife 1.3",
+        "credit": "Yu Zheng, Xing Xie, Wei-Ying Ma and others, Microsoft Research Asia; "
+        "labelled by the travellers",
+        "terms": "Microsoft Research licence: non-commercial use only. Check its clause on "
+        "derivative works before publishing these weights.",
+    },
+    "mobilitynet": {
+        "name": "MobilityNet",
+        "credit": "K. Shankari, J. Fuerst, M. Fadel Argerich, E. Avramidis, J. Zhang, 2020; "
+        "labelled by its authors",
+        "terms": "BSD-3-Clause",
+    },
+}
+
+
+def read_labelled_tracks(folder: Path, progress: Progress = quiet) -> list[LabelledTrack]:
+    """Each person of a folder in GeoLife's layout who has both labels and fixes."""
+    readings: dict[str, list[Reading]] = defaultdict(list)
+    for result in read_paths([folder], progress=progress):
+        if isinstance(result, Failure):
+            raise TmguiError(str(result))
+        readings[result.person or folder.name].append(result)
+    people = []
+    for person, own in readings.items():
+        labels = [label for reading in own for label in reading.labels]
+        tracks = [reading.track for reading in own if reading.track]
+        if labels and tracks:
+            people.append(LabelledTrack(person, merged(tracks), labels, str(folder.resolve())))
+    if not people:
+        raise TmguiError(f"{folder}: expected Data/<person>/labels.txt beside Trajectory folders")
+    return people
+
+
+def library_tracks(library: Library, person: str | None = None) -> Iterator[LabelledTrack]:
+    """Each person who has both labels and fixes, one at a time. Bad data is left out."""
+    for name in library.chosen_people(person):
+        every = library.labels.between(name)
+        labels = [each for each in every if each.mode not in (None, UNKNOWN) and not each.bad_data]
+        if labels and (
+            track := library.sources.track_around(name, labels[0].start, labels[-1].end)
+        ):
+            yield LabelledTrack(name, track, labels, "library")
+
+
+def data_credits(sources: Sequence[str]) -> list[dict[str, str]]:
+    """What a card says of the data. A public set is known by its name in the folder's path."""
+    credits = {}
+    for source in sources:
+        known = [own for name, own in _PUBLIC_SETS.items() if name in source.lower()]
+        unknown = {"name": Path(source).name, "credit": "not stated", "terms": "not stated"}
+        credit = known[0] if known else unknown
+        credits[credit["name"]] = credit
+    return list(credits.values())

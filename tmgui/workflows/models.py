@@ -1,0 +1,171 @@
+"""The models that a library can use: those bundled, and its own. Needs no torch."""
+
+import re
+import shutil
+import tempfile
+import zipfile
+import zlib
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+
+from tmgui.core.errors import TmguiError
+from tmgui.core.paths import BUNDLED_MODELS, replacing
+from tmgui.learning.architectures import Kind
+from tmgui.learning.cards import CARD, Card, read_card, verified_card
+from tmgui.library.store import Library
+from tmgui.workflows.exporting import check_destination
+
+KINDS: tuple[Kind, ...] = ("gps", "sensor")
+SUFFIX = ".tmgui-model"
+
+_EVERYONE = ""
+_LARGEST_MODEL = 2 * 1024**3
+
+
+@dataclass(frozen=True)
+class Model:
+    id: str
+    folder: Path
+    card: Card
+
+    @property
+    def bundled(self) -> bool:
+        return self.folder.parent == BUNDLED_MODELS
+
+
+def bundled_model(kind: Kind) -> Model:
+    return Model(f"bundled-{kind}", BUNDLED_MODELS / kind, read_card(BUNDLED_MODELS / kind))
+
+
+def _own_folders(library: Library) -> list[Path]:
+    return sorted((library.folder / "models").glob("[!.]*/"))
+
+
+def list_models(library: Library) -> list[Model]:
+    own = [Model(folder.name, folder, read_card(folder)) for folder in _own_folders(library)]
+    return [*map(bundled_model, KINDS), *own]
+
+
+def find_model(library: Library | None, name: str) -> Model:
+    """By its id, or by the path of its folder or of its exported file."""
+    for kind in KINDS:
+        if name == f"bundled-{kind}":
+            return bundled_model(kind)
+    for folder in _own_folders(library) if library else []:
+        if folder.name == name:
+            return Model(name, folder, read_card(folder))
+    path = Path(name)
+    if not path.exists():
+        raise TmguiError(f"{name}: no such model; `tmgui models` lists them")
+    folder = path if path.is_dir() else _unpacked_for_this_run(path)
+    return Model(name, folder, read_card(folder))
+
+
+def new_folder(library: Library, wish: str) -> Path:
+    """A free place for a model, named after `wish`."""
+    stem = re.sub(r"\W+", "-", wish.lower()).strip("-")[:60].removeprefix("bundled-") or "model"
+    folders = (library.folder / "models" / f"{stem}-{number}" for number in count(1))
+    return next(folder for folder in folders if not folder.exists())
+
+
+def _choices(library: Library, kind: Kind) -> dict[str, list[str]]:
+    """For each person, and for everyone, the ids activated so far, the latest last."""
+    return library.setting(f"active {kind} models", {})
+
+
+def active_model(library: Library, kind: Kind, person: str | None = None) -> Model:
+    choices = _choices(library, kind)
+    ids = choices.get(person or _EVERYONE) or choices.get(_EVERYONE)
+    return find_model(library, ids[-1]) if ids else bundled_model(kind)
+
+
+def users_of(library: Library, model: Model) -> list[str]:
+    """In words, whom the model is active for."""
+    choices = _choices(library, model.card.kind)
+    people = [name for name, ids in choices.items() if name and ids[-1:] == [model.id]]
+    return ["everyone"] * (active_model(library, model.card.kind).id == model.id) + people
+
+
+def activate(library: Library, name: str, person: str | None = None) -> Model:
+    """For one person, or for everyone who has no model of their own."""
+    model = find_model(library, name)
+    if model.id not in [known.id for known in list_models(library)]:
+        raise TmguiError(f"{name}: import this model before activating it")
+    library.chosen_people(person)
+    verified_card(model.folder)
+    with library.transaction():
+        choices = _choices(library, model.card.kind)
+        choices.setdefault(person or _EVERYONE, []).append(model.id)
+        library.set_setting(f"active {model.card.kind} models", choices)
+        for mode in model.card.classes:
+            library.add_mode(mode)
+    return model
+
+
+def revert(library: Library, kind: Kind, person: str | None = None) -> Model:
+    """Undo the last activation, and return the model that is active again."""
+    with library.transaction():
+        choices = _choices(library, kind)
+        if not choices.get(person or _EVERYONE):
+            raise TmguiError(f"there is no earlier {kind} model to go back to")
+        choices[person or _EVERYONE].pop()
+        library.set_setting(f"active {kind} models", choices)
+    return active_model(library, kind, person)
+
+
+def delete_model(library: Library, name: str) -> None:
+    """Whoever used it goes back to the model that they had before."""
+    folder = library.folder / "models" / name
+    if folder not in _own_folders(library):
+        raise TmguiError(f"{name}: only a library's own models can be deleted")
+    with library.transaction():
+        for kind in KINDS:
+            choices = _choices(library, kind).items()
+            kept = {person: [each for each in ids if each != name] for person, ids in choices}
+            library.set_setting(f"active {kind} models", kept)
+    with tempfile.TemporaryDirectory(prefix=".tmgui-", dir=folder.parent) as bin_folder:
+        folder.rename(Path(bin_folder) / name)  # in one step, so that no half is ever left
+
+
+def export_model(library: Library, name: str, path: Path) -> None:
+    model = find_model(library, name)
+    files = [CARD, *verified_card(model.folder).files]
+    check_destination(path)
+    with replacing(path) as scratch, zipfile.ZipFile(scratch, "w", zipfile.ZIP_DEFLATED) as archive:
+        for file in files:
+            archive.write(model.folder / file, file)
+
+
+def import_model(library: Library, path: Path) -> Model:
+    from tmgui.workflows.loading import load_model  # imports torch
+
+    model = find_model(None, str(path))
+    load_model(model)
+    folder = new_folder(library, model.card.name)
+    folder.parent.mkdir(exist_ok=True)
+    with replacing(folder) as scratch:
+        scratch.mkdir()
+        for file in (CARD, *model.card.files):
+            shutil.copyfile(model.folder / file, scratch / file)
+    return Model(folder.name, folder, model.card)
+
+
+_unpacked: list[tempfile.TemporaryDirectory] = []  # each is removed when the program ends
+
+
+def _unpacked_for_this_run(path: Path) -> Path:
+    _unpacked.append(tempfile.TemporaryDirectory(prefix="tmgui-"))
+    folder = Path(_unpacked[-1].name)
+    try:
+        with zipfile.ZipFile(path) as archive:
+            if sum(member.file_size for member in archive.infolist()) > _LARGEST_MODEL:
+                raise TmguiError("it unpacks to over 2 GB, the limit for a model")
+            archive.getinfo(CARD)
+            archive.extractall(folder)
+        verified_card(folder)
+    except TmguiError as error:
+        raise TmguiError(f"{path}: {str(error).removeprefix(f'{folder}: ')}") from error
+    except (zipfile.BadZipFile, KeyError, zlib.error, EOFError, RuntimeError) as error:
+        raise TmguiError(f"{path}: not a tmgui model, or a damaged one") from error
+    return folder
