@@ -1,5 +1,8 @@
 """Where networks run."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import torch
 
 from tmgui.core.errors import TmguiError
@@ -16,6 +19,14 @@ def pick_device(name: str = "auto") -> torch.device:
     if not present.get(name):
         raise TmguiError(f"this computer has no {name} device")
     return torch.device(name)
+
+
+@contextmanager
+def full_gpu_explained() -> Iterator[None]:
+    try:
+        yield
+    except torch.OutOfMemoryError as error:
+        raise TmguiError("the GPU is full: choose a smaller batch, or train on the CPU") from error
 
 
 def device_name() -> str:

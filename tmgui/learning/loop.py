@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 import torch
 from torch import Tensor, nn
 
-from tmgui.core.errors import TmguiError
 from tmgui.core.progress import Progress, Step
+from tmgui.learning.devices import full_gpu_explained
 from tmgui.learning.settings import Settings
 
 Batch = tuple[Tensor, Tensor]
@@ -60,7 +60,7 @@ def train(
     )
     scaler = torch.amp.GradScaler(device.type, enabled=device.type == "cuda")
     best_accuracy, best_state = -1.0, None
-    try:
+    with full_gpu_explained():
         for epoch in range(settings.epochs):
             network.train()
             totals = torch.zeros(2, device=device)
@@ -89,8 +89,6 @@ def train(
                     best_accuracy, best_state = accuracy.item(), copy.deepcopy(network.state_dict())
             metrics["epoch"] = epoch + 1
             progress(Step(stage, (epoch + 1) * steps_per_epoch, steps, metrics))
-    except torch.OutOfMemoryError as error:
-        raise TmguiError("the GPU is full: choose a smaller batch, or train on the CPU") from error
     if best_state is not None:
         network.load_state_dict(best_state)
     network.eval()

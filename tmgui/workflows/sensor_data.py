@@ -52,7 +52,7 @@ def read_labelled_recordings(
     folders: Sequence[Path], progress: Progress = quiet
 ) -> list[LabelledRecording]:
     """Every recording in each folder's subfolders, which are named after modes. Copies go."""
-    by_mode = [(folder, inner) for folder in folders for inner in _mode_folders(folder)]
+    by_mode = [(folder, inner) for folder in folders for inner in mode_folders(folder)]
     distinct: dict[bytes, LabelledRecording] = {}
     for done, (folder, inner) in enumerate(by_mode):
         step = Step("Reading recordings", done, len(by_mode))
@@ -68,7 +68,7 @@ def read_labelled_recordings(
     return list(distinct.values())
 
 
-def _mode_folders(folder: Path) -> list[Path]:
+def mode_folders(folder: Path) -> list[Path]:
     found = [
         inner
         for inner in sorted(folder.glob("[!._]*/"))

@@ -4,7 +4,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from tmgui.gps.deepinsight import fit_layout
+from tmgui.gps.deepinsight import Layout, fit_layout
 
 _CONTRAST_LEVELS = 64
 _FEATURE_DROPOUT = 0.15
@@ -26,14 +26,16 @@ class Painter(nn.Module):
         self.register_buffer("pixels", torch.arange(features))
         self.register_buffer("levels", torch.zeros(features, _CONTRAST_LEVELS))
 
-    def fit_inputs(self, examples: Tensor, seed: int) -> None:
+    def fit_inputs(self, examples: Tensor, seed: int) -> Layout:
         self.lowest.copy_(examples.amin(0))
         self.log_range.copy_(torch.log1p(examples - self.lowest).max().clamp(min=1e-6))
         scaled = self.norm2(examples).numpy()
         self.levels.copy_(
             torch.as_tensor(np.quantile(scaled, np.linspace(0, 1, _CONTRAST_LEVELS), axis=0).T)
         )
-        self.pixels.copy_(torch.as_tensor(fit_layout(scaled, self.size, seed).pixels))
+        layout = fit_layout(scaled, self.size, seed)
+        self.pixels.copy_(torch.as_tensor(layout.pixels))
+        return layout
 
     def norm2(self, features: Tensor) -> Tensor:
         """DeepInsight's Norm-2: each feature's minimum, then one maximum on a log scale."""
@@ -57,6 +59,11 @@ class Painter(nn.Module):
         canvas = values.new_zeros(len(values), self.size * self.size)
         canvas[:, self.pixels] = values
         return canvas.view(-1, 1, self.size, self.size)
+
+
+def layout_for(features: np.ndarray, size: int, seed: int) -> Layout:
+    """The layout that a network would be given for these training legs."""
+    return Painter(features.shape[1], size).fit_inputs(torch.as_tensor(features), seed)
 
 
 class ThreeChannels(nn.Module):

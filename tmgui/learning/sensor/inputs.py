@@ -1,11 +1,14 @@
 """What each sensor architecture is fed."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from tmgui.core.recording import SensorRecording
 from tmgui.learning.architectures import Architecture
-from tmgui.learning.classifier import Augment
+from tmgui.learning.classifier import Augment, Examples
 from tmgui.learning.sensor.augmentation import as_other_phones
+from tmgui.learning.sensor.examples import LabelledRecording
 from tmgui.sensors.features import FEATURE_WINDOW, features_of
 from tmgui.sensors.windows import WINDOW, windows_of
 
@@ -25,6 +28,13 @@ def inputs_of(
     if architecture.inputs == "features":
         return windows.start, features_of(windows.samples)
     return windows.start, windows.samples
+
+
+def labelled_inputs(examples: Sequence[LabelledRecording], architecture: Architecture) -> Examples:
+    """Every window of the recordings, and its mode."""
+    parts = [inputs_of(example.recording, architecture)[1] for example in examples]
+    modes = np.repeat([example.mode for example in examples], [len(part) for part in parts])
+    return np.concatenate(parts), modes
 
 
 def augment_for(architecture: Architecture) -> Augment | None:

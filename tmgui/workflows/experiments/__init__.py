@@ -1,0 +1,1 @@
+"""Training runs as a researcher plans them: data, architectures, validation, a report."""

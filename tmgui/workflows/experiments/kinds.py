@@ -1,0 +1,139 @@
+"""What differs between GPS and sensors: the inputs, the fitting, and the finished model."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from tmgui.core.modes import in_table_order
+from tmgui.core.progress import Progress, Step
+from tmgui.core.recording import CHANNELS
+from tmgui.gps.features import NAMES, feature_names, leg_features
+from tmgui.learning.architectures import Architecture
+from tmgui.learning.classifier import Classifier, Examples, fit_classifier
+from tmgui.learning.gps.model import INPUTS, GpsModel
+from tmgui.learning.sensor.inputs import labelled_inputs, window_length
+from tmgui.learning.sensor.model import SensorModel
+from tmgui.learning.sensor.training import train_sensor_model
+from tmgui.learning.settings import Settings
+from tmgui.sensors.features import WINDOW_NAMES
+from tmgui.sensors.resampling import RATE
+from tmgui.workflows.experiments.data import Data
+
+_LEGS_AT_A_TIME = 50
+_OF_FREQUENCY = ("spectral", "frequency", "wavelet", "bandwidth", "human_range")
+
+
+class Legs:
+    """GPS examples. Each leg is one row of features."""
+
+    unit = counted = "legs"
+
+    def __init__(self, data: Data, further: Sequence[str], progress: Progress) -> None:
+        self._data, self._further, self._progress = data, list(further), progress
+        self._table = self._features(data.examples, further)
+
+    def _features(self, legs: list, further: Sequence[str]) -> np.ndarray:
+        parts = []
+        for done in range(0, len(legs), _LEGS_AT_A_TIME):
+            self._progress(Step("Computing features", done, len(legs)))
+            parts.append(leg_features(legs[done : done + _LEGS_AT_A_TIME], further))
+        return np.concatenate(parts)
+
+    def examples(self, rows: np.ndarray, chosen: Architecture) -> Examples:
+        return self._table[rows], self._data.catalogue.modes[rows]
+
+    def examples_for(self, rows: np.ndarray, model: GpsModel) -> Examples:
+        """As a finished model takes them."""
+        features, modes = self.examples(rows, model.classifier.architecture)
+        if not model.further_features:
+            return features[:, : len(NAMES)], modes
+        if model.further_features != self._further:
+            legs = [self._data.examples[row] for row in rows]
+            features = self._features(legs, model.further_features)
+        return features, modes
+
+    def fit(
+        self,
+        chosen: Architecture,
+        rows: np.ndarray,
+        validation: np.ndarray,
+        settings: Settings,
+        start_from: Classifier | None,
+        progress: Progress,
+    ) -> Classifier:
+        training = self.examples(rows, chosen)
+        return fit_classifier(
+            chosen,
+            training,
+            in_table_order(set(training[1].tolist())),
+            settings,
+            validation=self.examples(validation, chosen),
+            start_from=start_from,
+            progress=progress,
+        )
+
+    def groups(self, chosen: Architecture) -> list[str]:
+        """For each input, the name under which its importance is measured."""
+        further = feature_names(self._further)[len(NAMES) :]
+        return [*map(_group_of_feature, NAMES), *further]
+
+    def model(self, classifier: Classifier, rows: np.ndarray, active: GpsModel) -> GpsModel:
+        features, modes = self.examples(rows, classifier.architecture)
+        return active.with_classifier(classifier, features, modes, self._further)
+
+    def inputs(self, chosen: Architecture) -> str:
+        return INPUTS
+
+
+def _group_of_feature(name: str) -> str:
+    """Features of one signal stand in for each other, so one alone would seem not to matter."""
+    signal, _, measure = name.partition(": ")
+    if not measure:
+        return name
+    if any(word in measure for word in _OF_FREQUENCY):
+        return f"{signal}: spectrum"
+    changes = any(word in measure for word in ("diff", "turning", "slope", "autocorr"))
+    return f"{signal}: {'changes' if changes else 'distribution'}"
+
+
+class Recordings:
+    """Sensor examples. Each recording gives many windows, which stay on its side of a split."""
+
+    unit, counted = "recordings", "windows"
+
+    def __init__(self, data: Data) -> None:
+        merged = zip(data.examples, data.catalogue.modes.tolist(), strict=True)
+        self._recordings = [replace(example, mode=mode) for example, mode in merged]
+
+    def examples(self, rows: np.ndarray, chosen: Architecture) -> Examples:
+        return labelled_inputs([self._recordings[row] for row in rows], chosen)
+
+    def examples_for(self, rows: np.ndarray, model: SensorModel) -> Examples:
+        return self.examples(rows, model.classifier.architecture)
+
+    def fit(
+        self,
+        chosen: Architecture,
+        rows: np.ndarray,
+        validation: np.ndarray,
+        settings: Settings,
+        start_from: Classifier | None,
+        progress: Progress,
+    ) -> Classifier:
+        training = [self._recordings[row] for row in rows]
+        held = self.examples(validation, chosen) if len(validation) else None
+        return train_sensor_model(training, settings, progress, chosen, held, start_from).classifier
+
+    def groups(self, chosen: Architecture) -> list[str]:
+        if chosen.inputs == "features":
+            return [name.partition(",")[0] for name in WINDOW_NAMES]
+        return [{"a": "acceleration", "g": "rotation"}.get(name[0], name) for name in CHANNELS]
+
+    def model(self, classifier: Classifier, rows: np.ndarray, active: SensorModel) -> SensorModel:
+        return SensorModel(classifier)
+
+    def inputs(self, chosen: Architecture) -> str:
+        form = "Statistics of " * (chosen.inputs == "features")
+        seconds = window_length(chosen) / RATE
+        return f"{form}{seconds:g} s of acceleration, rotation and speed at {RATE} Hz"

@@ -1,0 +1,214 @@
+"""Running a plan: train each architecture on each split, score it, and keep the models."""
+
+import tempfile
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from tmgui.core.errors import TmguiError
+from tmgui.core.progress import Progress, Step, quiet
+from tmgui.learning.architectures import Architecture
+from tmgui.learning.cards import Card, save_model
+from tmgui.learning.classifier import Classifier
+from tmgui.learning.devices import full_gpu_explained, pick_device
+from tmgui.learning.scores import Result
+from tmgui.library.store import Library
+from tmgui.workflows import models
+from tmgui.workflows.experiments.data import Data, load
+from tmgui.workflows.experiments.kinds import Legs, Recordings
+from tmgui.workflows.experiments.measures import importance, scored
+from tmgui.workflows.experiments.plan import Plan
+from tmgui.workflows.experiments.splits import Split, described, splits
+from tmgui.workflows.loading import Models, load_model
+from tmgui.workflows.reports import MEASURES, Outcome, Report
+
+_NO_ROWS = np.empty(0, int)
+
+
+@dataclass(frozen=True, eq=False)
+class Trained:
+    outcome: Outcome
+    classifier: Classifier  # of the first repeat: to keep the best would be to choose by the test
+    rows: np.ndarray  # that trained it
+    tuned: bool
+
+
+class Experiment:
+    """A plan's examples and splits, ready to train on. With folders, it needs no library."""
+
+    def __init__(self, library: Library | None, plan: Plan, progress: Progress = quiet) -> None:
+        pick_device(plan.device)
+        self._progress = progress
+        self.active = Models.of(library, plan.person).chosen[plan.kind]
+        self.plan = plan = _suited_to(self.active.card, plan) if plan.fine_tune else plan
+        self.data: Data = load(library, plan, progress)
+        self.splits: list[Split] = splits(self.data.catalogue, plan)
+        self.material: Any = (
+            Legs(self.data, plan.further_features, progress)
+            if plan.kind == "gps"
+            else Recordings(self.data)
+        )
+
+    def protocol(self) -> list[str]:
+        catalogue, unit, repeats = self.data.catalogue, self.material.unit, self.plan.repeats
+        counts = ", ".join(f"{mode} {count:,}" for mode, count in catalogue.counts().items())
+        sources = ", ".join(credit["name"] for credit in self.data.credits)
+        lines = [
+            f"{sources}: {len(catalogue):,} {unit} ({counts}).",
+            described(catalogue, self.splits[0], unit),
+        ]
+        again = f"That is the first of {repeats} repeats, each with its own split and seed."
+        return lines + [again] * (repeats > 1)
+
+    def train(self, chosen: Architecture) -> Trained:
+        """Once for each repeat."""
+        tuned = self.plan.fine_tune and _can_tune(self.active.card, chosen)
+        parent = load_model(self.active).classifier if tuned else None
+        kept, runs, seconds = [], [], []
+        for repeat, parts in enumerate(self.splits):
+            rows, validation = parts.training, parts.validation
+            if chosen.settings is None:  # it has no epochs to choose
+                rows, validation = np.union1d(rows, validation), _NO_ROWS
+            settings, began = self.plan.settings(chosen, repeat, tuned), time.perf_counter()
+            progress = self._numbered(chosen, repeat)
+            progress(Step(""))
+            classifier = self.material.fit(chosen, rows, validation, settings, parent, progress)
+            seconds.append(time.perf_counter() - began)
+            test = self.material.examples(parts.test, chosen)
+            runs.append(scored(classifier, test, classifier.classes))
+            if not kept:
+                kept = [classifier, rows]
+        result = Result(chosen.title, runs, self.material.counted, self._notes(chosen, tuned))
+        return Trained(Outcome(result, float(np.mean(seconds))), *kept, tuned)
+
+    def with_importance(self, trained: Trained) -> Trained:
+        chosen = trained.classifier.architecture
+        test = self.material.examples(self.splits[0].test, chosen)
+        groups = self.material.groups(chosen)
+        losses = importance(trained.classifier, test, groups, self.plan.seed, self._progress)
+        return replace(trained, outcome=replace(trained.outcome, importance=losses))
+
+    def score_active(self) -> Outcome:
+        """The active model's classifier, on the same test examples."""
+        self._progress(Step("Scoring the active model"))
+        model, classes = load_model(self.active), self.data.catalogue.classes
+        merge = dict(self.plan.merge)
+        tests = (self.material.examples_for(parts.test, model) for parts in self.splits)
+        runs = [scored(model.classifier, test, classes, merge) for test in tests]
+        notes = [f"The classifier of {self.active.id} alone, choosing among these modes."]
+        known = {merge.get(mode, mode) for mode in model.classifier.classes}
+        if lacking := [mode for mode in classes if mode not in known]:
+            notes.append(f"It does not know {', '.join(lacking)}.")
+        title = f"Active model ({model.classifier.architecture.title})"
+        return Outcome(Result(title, runs, self.material.counted, (*notes, self._seen_before())))
+
+    def card(self, trained: Trained, classes: list[str]) -> Card:
+        chosen, result = trained.classifier.architecture, trained.outcome.result
+        notes = [*self.protocol(), *result.notes, "These weights never saw the first test part."]
+        inherits = trained.tuned or self.plan.kind == "gps"
+        if self.plan.kind == "gps":
+            notes.append(f"Scores are the classifier's; the segmenter is {self.active.id}'s.")
+        credits = [*self.data.credits, *(self.active.card.data if inherits else [])]
+        how = "random" if self.splits[0].by == "random" else f"by {self.splits[0].by}"
+        return Card(
+            name=f"{chosen.title}{', fine-tuned' * trained.tuned}",
+            kind=self.plan.kind,
+            architecture=chosen.name,
+            classes=classes,
+            inputs=self.material.inputs(chosen),
+            data=list({credit["name"]: credit for credit in credits}.values()),
+            command=replace(
+                self.plan, architectures=(chosen.name,), fine_tune=trained.tuned
+            ).command(),
+            seed=self.plan.seed,
+            scores={
+                f"{title} on test {result.unit}, split {how}": round(result.mean(measure), 4)
+                for measure, title in MEASURES.items()
+            },
+            notes=" ".join(notes),
+        )
+
+    def _numbered(self, chosen: Architecture, repeat: int) -> Progress:
+        """Each step of a training run says which run it belongs to."""
+        plan = self.plan
+        run = plan.chosen.index(chosen) * plan.repeats + repeat + 1
+        runs = len(plan.chosen) * plan.repeats
+        stage = f"Training {chosen.title}" + f" (run {run} of {runs})" * (runs > 1)
+        return lambda step: self._progress(replace(step, stage=stage))
+
+    def _notes(self, chosen: Architecture, tuned: bool) -> tuple[str, ...]:
+        notes = []
+        if tuned:
+            notes += [f"Fine-tuned from {self.active.id}.", self._seen_before()]
+        elif self.plan.fine_tune:
+            notes.append("Trained from scratch, as the active model has another architecture.")
+        if chosen.settings and not all(len(parts.validation) for parts in self.splits):
+            notes.append("Where too little was left to choose an epoch on, the last was kept.")
+        return tuple(notes)
+
+    def _seen_before(self) -> str:
+        learned = [credit["name"] for credit in self.active.card.data]
+        if shared := [own["name"] for own in self.data.credits if own["name"] in learned]:
+            return (
+                f"The active model may have trained on the test examples ({', '.join(shared)}), "
+                "which would flatter this score."
+            )
+        sources = ", ".join(learned) or "data that its card does not name"
+        return f"The active model trained on {sources}. Any test examples from there flatter it."
+
+
+def _can_tune(card: Card, chosen: Architecture) -> bool:
+    return card.architecture == chosen.name and chosen.settings is not None
+
+
+def _suited_to(card: Card, plan: Plan) -> Plan:
+    """A network that is fine-tuned keeps its inputs."""
+    plan = replace(plan, architectures=plan.architectures or (card.architecture,))
+    if not any(_can_tune(card, chosen) for chosen in plan.chosen):
+        raise TmguiError(
+            f"only a network like the active model ({card.architecture}) can be fine-tuned; "
+            "train from scratch instead"
+        )
+    if plan.kind == "sensor":
+        return plan
+    size, further = card.parts["classifier"]["image_size"], tuple(card.parts["further_features"])
+    if plan.image_size not in (None, size) or plan.further_features not in ((), further):
+        raise TmguiError("fine-tuning keeps the active model's image size and features")
+    return replace(plan, image_size=size, further_features=further)
+
+
+@full_gpu_explained()
+def run_plan(library: Library, plan: Plan, progress: Progress = quiet) -> Report:
+    """Train, score and save a model of each architecture. None of them is activated."""
+    experiment = Experiment(library, plan, progress)
+    active = experiment.score_active()
+    trained = [
+        experiment.with_importance(experiment.train(chosen)) for chosen in experiment.plan.chosen
+    ]
+    ids = _save(library, experiment, trained, progress)
+    outcomes = [replace(own.outcome, model=name) for own, name in zip(trained, ids, strict=True)]
+    command = experiment.plan.command(library.folder)
+    return Report(command, experiment.protocol(), outcomes, active)
+
+
+def _save(
+    library: Library, experiment: Experiment, trained: Sequence[Trained], progress: Progress
+) -> list[str]:
+    """Models are written out of sight, and enter the library together at the very end."""
+    (library.folder / "models").mkdir(exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".tmgui-", dir=library.folder / "models") as scratch:
+        written = []
+        for own in trained:
+            progress(Step("Saving", len(written), len(trained)))
+            model = experiment.material.model(
+                own.classifier, own.rows, load_model(experiment.active)
+            )
+            written.append(
+                Path(scratch, f"{experiment.plan.kind} {own.classifier.architecture.name}")
+            )
+            save_model(written[-1], experiment.card(own, model.classes), model.save)
+        return [folder.rename(models.new_folder(library, folder.name)).name for folder in written]
