@@ -6,11 +6,10 @@ from dataclasses import dataclass, replace
 from tmgui.core.errors import TmguiError
 from tmgui.core.legs import Label, Leg
 from tmgui.core.modes import UNKNOWN
-from tmgui.core.timeline import overlapping
+from tmgui.core.timeline import SHORTEST_LEFTOVER, overlapping
 from tmgui.core.units import SECOND
 
 SHORTEST_LEG = SECOND
-_TOUCHING = 5 * SECOND  # label files leave a second or two between neighbours
 
 
 @dataclass(frozen=True)
@@ -96,12 +95,12 @@ def move_edge(legs: Sequence[Leg], leg: Leg, end: bool, time: int) -> Edit:
     """Move a leg's start or end. A neighbour that touches it follows, and any other stops it."""
     if end:
         after = next((other for other in legs if other.start >= leg.end), None)
-        if after and after.start - leg.end <= _TOUCHING:
+        if after and after.start - leg.end <= SHORTEST_LEFTOVER:
             return move_boundary(leg, after, time)
         time = max(min(time, after.start if after else time), leg.start + SHORTEST_LEG)
         return Edit(leg.start, max(time, leg.end), (replace(leg.label, end=time),))
     before = next((other for other in reversed(legs) if other.end <= leg.start), None)
-    if before and leg.start - before.end <= _TOUCHING:
+    if before and leg.start - before.end <= SHORTEST_LEFTOVER:
         return move_boundary(before, leg, time)
     time = min(max(time, before.end if before else time), leg.end - SHORTEST_LEG)
     return Edit(min(time, leg.start), leg.end, (replace(leg.label, start=time),))

@@ -70,5 +70,9 @@ def mode_style(name: str) -> Mode:
     return MODES.get(name) or Mode(name, spare)
 
 
+def is_travel(mode: str) -> bool:
+    return mode not in (STILL, UNKNOWN)
+
+
 def in_table_order(names: set[str]) -> list[str]:
     return [name for name in MODES if name in names] + sorted(names - MODES.keys())

@@ -13,7 +13,7 @@ Span = TypeVar("Span", Label, Prediction, Leg)
 Cover = TypeVar("Cover", Label, Prediction, Leg)
 
 # Label files leave a second or two between legs, which is no leg of its own.
-_SHORTEST_LEFTOVER = 5 * SECOND
+SHORTEST_LEFTOVER = 5 * SECOND
 
 
 def _reach(spans: Sequence[Span], start: int, end: int) -> slice:
@@ -103,7 +103,7 @@ def diary(labels: Sequence[Label], predictions: Sequence[Prediction]) -> list[Le
     legs = [
         _leg(Label(p.start, p.end), p)
         for p in uncovered(predictions, labels)
-        if p.end - p.start >= _SHORTEST_LEFTOVER or (p.start, p.end) in whole
+        if p.end - p.start >= SHORTEST_LEFTOVER or (p.start, p.end) in whole
     ]
     legs += [_leg(label, pooled(predictions, label.start, label.end)) for label in labels]
     return sorted(legs, key=lambda leg: leg.start)

@@ -12,9 +12,10 @@ from tmgui.ui.commands import Commands
 from tmgui.ui.jobs.worker import Worker
 from tmgui.ui.session import Session
 from tmgui.ui.widgets import STRETCH, Line, button, label, row, switch, tool
-from tmgui.ui.words import long_date
+from tmgui.ui.words import long_date, short_date
 
 _MESSAGE_MS = 7000
+_FIRST_CLOCK_YEAR = 1980
 
 
 class TopBar(QFrame):
@@ -43,6 +44,9 @@ class TopBar(QFrame):
         day = self._session.day
         self.date.setText(long_date(day.date) if day else "")
         zones = [str(day.clock.local(t).tzinfo) for t in (day.start, day.end - 1)] if day else []
+        if day and day.recorded and day.date.year < _FIRST_CLOCK_YEAR:
+            self.date.setText("A recording with no clock")
+            zones = [f"filed under {short_date(day.date)}"]
         self.zone.setText(" → ".join(dict.fromkeys(zones)).replace("_", " "))
 
 
@@ -82,7 +86,7 @@ class StatusBar(QStatusBar):
     def __init__(self, worker: Worker) -> None:
         super().__init__(sizeGripEnabled=False)
         self._worker = worker
-        self.message, self.job = Line(), Line("caption")
+        self.message, self.hint, self.job = Line(), Line("caption"), Line("caption")
         self.device = label("Loading the models…", "caption")
         self.progress = QProgressBar(textVisible=False)
         self.progress.setFixedWidth(140)
@@ -94,16 +98,25 @@ class StatusBar(QStatusBar):
         self.setContentsMargins(10, 0, 10, 0)
         self.setFixedHeight(26)
         self.addWidget(self.message, 1)
+        self.addWidget(self.hint, 1)
         self.addPermanentWidget(self._running)
         self.addPermanentWidget(self.device)
         self._fade = QTimer(self, singleShot=True, interval=_MESSAGE_MS)
-        self._fade.timeout.connect(self.message.clear)
+        self._fade.timeout.connect(self.hush)
+        self.hush()
         worker.changed.connect(self._show_job)
 
     def say(self, words: str, warning: bool = False) -> None:
         self.message.setText(words)
         self.message.setStyleSheet(f"color: {theme.COLOURS['doubt'].name()}" if warning else "")
+        self.message.show()
+        self.hint.hide()
         self._fade.start()
+
+    def hush(self) -> None:
+        self.message.clear()
+        self.message.hide()
+        self.hint.show()
 
     def _show_job(self) -> None:
         job, step = self._worker.job, self._worker.step

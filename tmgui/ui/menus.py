@@ -33,7 +33,11 @@ def add_file(window: "MainWindow") -> None:
     add("Export…", transfers.export, "Ctrl+E", "tray-arrow-up", lambda: window.session.day)
     picture = partial(commands.add, f"{FILE}/Save a picture of")
     save, inspector = transfers.save_picture, diary.inspector
-    picture("The map…", lambda: save("map", diary.map), when=diary.map.isVisible)
+    picture(
+        "The map…",
+        lambda: save("map", diary.map),
+        when=lambda: window.on_day() and not diary.map.isHidden(),
+    )
     picture("The timeline…", lambda: save("timeline", diary.timeline), when=window.on_day)
     picture(
         "The summary…",
@@ -70,7 +74,7 @@ def add_edit(window: "MainWindow") -> None:
 def add_label(window: "MainWindow") -> None:
     editor, commands = window.editor, window.commands
     add = partial(commands.add, LABEL, when=window.on_day)
-    add("Confirm and move on", editor.confirm, "Return Enter", "check")
+    add("Confirm and move on", editor.confirm, "Return Enter", "check", short="Confirm")
     add(
         "Confirm the day",
         editor.confirm_day,

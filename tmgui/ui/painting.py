@@ -111,8 +111,7 @@ def glyph(painter: QPainter, centre: QPointF, name: str, colour: QColor, size: i
 
 
 def ink_on(fill: QColor) -> QColor:
-    brightness = 0.3 * fill.redF() + 0.59 * fill.greenF() + 0.11 * fill.blueF()
-    return QColor("#14181F" if brightness > 0.6 else "#FFFFFF")
+    return QColor("#FFFFFF" if theme.is_deep(fill, 0.6) else "#14181F")
 
 
 def leg_shape(painter: QPainter, rect: QRectF, leg: Leg, radius: float) -> QColor:

@@ -6,7 +6,7 @@ from datetime import date
 from PySide6.QtCore import QObject, Signal
 
 from tmgui.core.legs import Leg
-from tmgui.core.modes import MODES, STILL
+from tmgui.core.modes import MODES, UNKNOWN, is_travel
 from tmgui.core.timeline import overlapping
 from tmgui.library.store import Library
 from tmgui.ui.jobs.reader import Reader
@@ -66,8 +66,8 @@ class Session(QObject):
         return next(iter(overlapping(self.legs, time, time + 1)), None)
 
     def key_of(self, mode: str) -> str:
-        """The user's own modes take the digits."""
-        added = [name for name in self.modes if name not in MODES][:9]
+        """The user's own modes take the digits, in the order in which they were added."""
+        added = self.library.setting("modes", [])[:9]
         if mode in added:
             return str(added.index(mode) + 1)
         return MODES[mode].key if mode in MODES else ""
@@ -99,7 +99,7 @@ class Session(QObject):
 
     def open_leg(self, person: str, leg: Leg) -> None:
         self.open(person, self.library.clock(person).day_of(leg.start), (leg.start, leg.end))
-        if leg.mode != STILL:
+        if is_travel(leg.mode):
             self.zoom_asked.emit(self.selection)
 
     def reopen(self) -> None:
@@ -214,5 +214,9 @@ class Session(QObject):
 
     def _first_to_review(self) -> Span | None:
         """Trips come before stays, which are seldom wrong."""
-        leg = min(self.legs, key=lambda leg: (leg.reviewed, leg.mode == STILL), default=None)
+        leg = min(
+            self.legs,
+            key=lambda leg: (leg.reviewed or leg.mode == UNKNOWN, not is_travel(leg.mode)),
+            default=None,
+        )
         return (leg.start, leg.end) if leg else None

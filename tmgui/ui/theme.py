@@ -89,12 +89,17 @@ def mode_icon(mode: str) -> QIcon:
 
 
 def mode_colour(mode: str) -> QColor:
-    return QColor(mode_style(mode).colour)
+    colour = QColor(mode_style(mode).colour)
+    return mixed(colour, COLOURS["text"], 0.18) if is_dark() and is_deep(colour) else colour
+
+
+def is_deep(colour: QColor, below: float = 0.45) -> bool:
+    return 0.3 * colour.redF() + 0.59 * colour.greenF() + 0.11 * colour.blueF() < below
 
 
 def mode_ink(mode: str) -> QColor:
     """The mode's colour, pushed toward the text's so that thin strokes can be read."""
-    return mixed(mode_colour(mode), COLOURS["text"], 0.25)
+    return mixed(mode_colour(mode), COLOURS["text"], 0.38)
 
 
 def mixed(first: QColor, second: QColor, share: float) -> QColor:

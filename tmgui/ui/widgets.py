@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QRectF, QSize, Qt
-from PySide6.QtGui import QAction, QPainter, QPaintEvent
+from PySide6.QtGui import QAction, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QBoxLayout,
@@ -128,6 +128,24 @@ def switch(actions: Sequence[QAction]) -> QFrame:
     return result
 
 
+class Tools(QWidget):
+    """Buttons at the right, which drop their words where there is no room for them."""
+
+    def __init__(self, actions: Sequence[QAction]) -> None:
+        super().__init__()
+        self._buttons = [tool(action, words=True) for action in actions]
+        self.setLayout(row(STRETCH, *self._buttons, gap=0))
+        self.setMinimumWidth(28 * len(actions))
+        self._needed = self.sizeHint().width()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        styles = Qt.ToolButtonStyle
+        roomy = self.width() >= self._needed
+        style = styles.ToolButtonTextBesideIcon if roomy else styles.ToolButtonIconOnly
+        for each in self._buttons:
+            each.setToolButtonStyle(style)
+
+
 class Card(QFrame):
     def __init__(self, layout: QLayout | None = None) -> None:
         super().__init__()
@@ -152,6 +170,7 @@ class Drawing(QWidget):
         super().__init__()
         self.setAccessibleName(name)
         self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # so that a click ends the typing of a note
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QMimeData, Qt, QTimer
+from PySide6.QtCore import QByteArray, QMimeData, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QIcon
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
@@ -31,6 +31,10 @@ from tmgui.ui.upkeep import Upkeep
 from tmgui.ui.widgets import column
 
 _WATCH_EVERY_MS = 1000
+_HINT = (
+    "Enter confirms a leg and moves on  ·  a mode's key corrects it  ·  drag a boundary to move it"
+    "  ·  D splits where you point  ·  F1 lists the keys"
+)
 
 
 def _dropped(data: QMimeData) -> list[Path]:
@@ -59,7 +63,7 @@ class MainWindow(QMainWindow):
         self._watch = QTimer(self, interval=_WATCH_EVERY_MS)
         self._lay_out()
         self._connect()
-        self.resize(1366, 740)
+        self.resize(QSize(1440, 860).boundedTo(self.screen().availableSize()))
         self.restoreGeometry(QByteArray.fromHex(session.preferences["geometry"].encode()))
         session.resume()
         self.diary.map.load_background()
@@ -86,6 +90,7 @@ class MainWindow(QMainWindow):
         self._pages.setCurrentWidget(pages[page] if self.session.people else self.welcome)
         self.top.setVisible(bool(self.session.people))
         self.top.day.setVisible(page == "Diary")
+        self.status.hint.setText(_HINT if page == "Diary" and self.session.people else "")
         self.commands[page].setChecked(True)
         self.commands.refresh()
 
@@ -141,11 +146,9 @@ class MainWindow(QMainWindow):
             (self.commands.refused, partial(self.status.say, warning=True)),
             (editor.edited, analyst.hold_day),
             (editor.edited, partial(self.show_page, "Diary")),
+            (editor.edited, self.status.hush),
             (editor.pieces_made, analyst.reclassify),
-            (
-                analyst.device_known,
-                lambda name: self.status.device.setText(f"Models run on {name}"),
-            ),
+            (analyst.device_known, self.status.device.setText),
             (analyst.changed, self._report_analysis),
             (self.diary.inspector.explained, self.commands.refresh),
             (self.sources.chosen_changed, self.commands.refresh),

@@ -32,8 +32,11 @@ class Units:
         speed = metres_per_second / self.speed.size
         return f"{speed:.{int(speed < 9.95)}f} {self.speed.name}"
 
+    def travel(self, milliseconds: float, metres: float) -> str:
+        return duration(milliseconds) + f" · {self.distance(metres)}" * (metres >= 5)
+
     def length_of(self, leg: Leg) -> str:
-        return self.distance(leg.distance_m) if leg.mode != STILL and leg.distance_m else ""
+        return self.distance(leg.distance_m) if leg.mode != STILL and leg.distance_m >= 5 else ""
 
 
 UNITS = {

@@ -8,7 +8,7 @@ import numpy as np
 from tmgui.core.edits import Edit
 from tmgui.core.legs import Label, Leg
 from tmgui.core.modes import STILL, UNKNOWN
-from tmgui.core.timeline import clipped, diary, with_prediction
+from tmgui.core.timeline import SHORTEST_LEFTOVER, clipped, diary, with_prediction
 from tmgui.core.units import DAY
 from tmgui.gps.cleaning import cleaned
 from tmgui.gps.travel import Odometer
@@ -45,10 +45,15 @@ def refresh(
     if `keep_verdicts`. A labelled leg always keeps what the model had said.
     """
     with library.transaction():
-        old = library.legs.between(person, start - 1, end + 1)
-        touched = [leg.label for leg in old] + library.labels.between(person, start - 1, end + 1)
-        start = min([start, *(span.start for span in touched)])
-        end = max([end, *(span.end for span in touched)])
+        # A leftover too short to be a leg may lie beside the range, and become part of one again.
+        near = start - SHORTEST_LEFTOVER, end + SHORTEST_LEFTOVER
+        old = library.legs.between(person, *near)
+        touched = [leg.label for leg in old] + library.labels.between(person, *near)
+        times = [start, end, *(time for span in touched for time in (span.start, span.end))]
+        for beside in ((near[0], start), (end, near[1])):
+            for prediction in library.predictions.between(person, *beside):
+                times += [t for t in (prediction.start, prediction.end) if near[0] < t < near[1]]
+        start, end = min(times), max(times)
         predictions = library.predictions.between(person, start, end)
         predicted = {(p.start, p.end) for p in predictions}
         said = {(leg.start, leg.end): leg.prediction for leg in old if leg.probabilities}

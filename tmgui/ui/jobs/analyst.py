@@ -13,7 +13,7 @@ _DAY = "day"
 
 
 class Analyst(QObject):
-    device_known = Signal(str)
+    device_known = Signal(str)  # as a phrase
     models_changed = Signal()
     changed = Signal()  # of `pending` or `problem`
 
@@ -81,8 +81,13 @@ class Analyst(QObject):
 
     def _warm_up(self) -> None:
         job = Job("tmgui.workflows.analysis:warm_up", (self._session.library,))
-        job.done = self.device_known.emit
+        job.done = lambda device: self.device_known.emit(f"Models run on {device}")
+        job.failed = self._fail_to_load
         self._quick.submit(job)
+
+    def _fail_to_load(self, error: Exception) -> None:
+        self.device_known.emit("The models could not be loaded")
+        self._quick.failed.emit(error)
 
     def _day_ended(self, job: Job, problem: Exception | None) -> None:
         if job is self._day_job:

@@ -16,7 +16,18 @@ from tmgui.core.units import HOUR, MINUTE
 from tmgui.ui import theme
 from tmgui.ui.map.routes import Routes
 from tmgui.ui.map.viewport import Viewport
-from tmgui.ui.painting import NO_BRUSH, badge, disc, leg_shape, pen, round_step, square, text
+from tmgui.ui.painting import (
+    NO_BRUSH,
+    badge,
+    disc,
+    glyph,
+    leg_icon,
+    leg_shape,
+    pen,
+    round_step,
+    square,
+    text,
+)
 from tmgui.ui.theme import COLOURS
 from tmgui.ui.words import Units
 
@@ -86,6 +97,8 @@ def draw_other_tracks(painter: QPainter, view: Viewport, places: np.ndarray) -> 
     """`places` has NaN between its lines."""
     across = places.real - np.round(places.real - view.centre.real)
     pixels = view.to_screen(across + 1j * places.imag)
+    moved = np.append(True, _new_cell(pixels, 2))[: len(pixels)]
+    pixels, across = pixels[moved], across[moved]
     drawn = view.may_cross(pixels) & (np.abs(np.diff(across)) < 0.5)
     ends = np.column_stack([pixels[:-1][drawn], pixels[1:][drawn]])
     if len(ends) > _MOST_OTHER_STEPS:  # a daily commute need be drawn only once
@@ -135,7 +148,9 @@ def draw_day(
         if chosen(leg):
             disc(painter, centre, radius + 7, theme.faded(COLOURS["accent"], 0.4))
         disc(painter, centre, radius + 1.5, COLOURS["surface"])
-        leg_shape(painter, square(centre, 2 * radius), leg, radius)
+        ink = leg_shape(painter, square(centre, 2 * radius), leg, radius)
+        if radius >= 7:
+            glyph(painter, centre, leg_icon(leg), ink, round(1.2 * radius))
     for leg, middle in reversed(badges):
         if middle is not None and all(abs(middle - other) > 1.3 * _BADGE for other in taken):
             taken.append(middle)

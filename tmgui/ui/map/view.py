@@ -56,7 +56,7 @@ class MapView(Drawing):
         self._fitted: np.ndarray | None = None  # kept in view until the user moves the map
         self._following = False  # whether the view goes from one selection to the next
         self._pressed: complex | None = None
-        self._dragged = False
+        self._dragged = self._choosing = False
         self._day_layer = Layer(self._paint_day)
         self._others_layer = Layer(self._paint_others)
         self._settled = QTimer(self, singleShot=True, interval=_SETTLE_MS)
@@ -155,7 +155,7 @@ class MapView(Drawing):
         self._day_layer.clear()
         self.update()
         selection = self._session.selection
-        if selection and self.routes and not self.underMouse():
+        if selection and self.routes and not self._choosing:
             places = self.routes.path(*selection)[1]
             if self._following or not self.view.shows(places).any():
                 self._fit(places)
@@ -186,7 +186,7 @@ class MapView(Drawing):
         if len(places):
             self._fitted = places
             self._day_layer.clear()
-            self._move(self.view.fitted(places, min(_FIT_MARGIN, self.height() / 5)))
+            self._move(self.view.fitted(places, complex(64, min(_FIT_MARGIN, self.height() / 5))))
 
     def _steer(self, view: Viewport) -> None:
         self._fitted, self._following = None, False
@@ -269,6 +269,7 @@ class MapView(Drawing):
 
     def _click(self, event: QMouseEvent) -> None:
         if (time := self._time_at(_pixel(event.position()))) is not None:
-            self._session.click_at(
-                time, bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
-            )
+            extend = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+            self._choosing = True  # the map must not move from under the mouse
+            self._session.click_at(time, extend)
+            self._choosing = False

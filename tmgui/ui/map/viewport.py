@@ -43,12 +43,12 @@ class Viewport:
         closer = replace(self, scale=float(np.clip(self.scale * factor, *_SCALES)))
         return closer.panned(about - closer.to_screen(self.to_world(about)))
 
-    def fitted(self, places: np.ndarray, margin: float) -> "Viewport":
+    def fitted(self, places: np.ndarray, margin: complex) -> "Viewport":
         low = complex(places.real.min(), places.imag.min())
         extent = complex(places.real.max(), places.imag.max()) - low
         centred = replace(self, centre=low + extent / 2)
         least = _LEAST_FITTED_M / (centred.metres_per_pixel * self.scale)
-        room = self.size - 2 * margin * (1 + 1j)
+        room = self.size - 2 * margin
         scale = min(room.real / max(extent.real, least), room.imag / max(extent.imag, least))
         return replace(centred, scale=float(np.clip(scale, *_SCALES)))
 

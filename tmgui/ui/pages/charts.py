@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Signal
 from PySide6.QtGui import QMouseEvent, QPainter
 
-from tmgui.core.modes import STILL, in_table_order, mode_style
+from tmgui.core.modes import in_table_order, is_travel, mode_style
 from tmgui.core.units import HOUR
 from tmgui.ui import theme
 from tmgui.ui.painting import CENTRE, RIGHT, bar, callout, glyph, ink_on, pen, round_step, text
@@ -43,9 +43,9 @@ class ModeChart(_Chart):
 
     def draw(self, painter: QPainter, rect: QRectF) -> None:
         totals = sorted(
-            self.summary.by_mode.items(), key=lambda x: (x[0] == STILL, -self._amount(x[1]))
+            self.summary.by_mode.items(), key=lambda x: (not is_travel(x[0]), -self._amount(x[1]))
         )
-        most = max((self._amount(total) for mode, total in totals if mode != STILL), default=0)
+        most = max((self._amount(total) for mode, total in totals if is_travel(mode)), default=0)
         height, right = min(28, (rect.height() - 20) / max(len(totals), 1)), rect.right()
         edges = right - 150, right - 84, right
         for edge, title in zip(edges, ("Legs", "Time", "Distance"), strict=True):
@@ -59,7 +59,7 @@ class ModeChart(_Chart):
                 edges, (f"{total.legs:,}", duration(total.time), far), strict=True
             ):
                 text(painter, QRectF(0, line.top(), edge, height), words, "text", 12, RIGHT)
-            if mode != STILL and most:
+            if is_travel(mode) and most:
                 track = QRectF(104, line.center().y() - 4, right - 300, 8)
                 bar(painter, track, self._amount(total) / most, colour)
 
@@ -83,7 +83,10 @@ class WeekChart(_Chart):
 
     def _stack(self, monday: date) -> dict[str, float]:
         totals = self.summary.by_week[monday]
-        return {mode: self._amount(totals[mode]) for mode in in_table_order({*totals} - {STILL})}
+        return {
+            mode: self._amount(totals[mode])
+            for mode in in_table_order({*filter(is_travel, totals)})
+        }
 
     def draw(self, painter: QPainter, rect: QRectF) -> None:
         stacks = {monday: self._stack(monday) for monday in self.summary.by_week}

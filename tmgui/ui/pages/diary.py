@@ -21,7 +21,19 @@ from tmgui.ui.timeline.interaction import Timeline
 from tmgui.ui.timeline.palette import Palette
 from tmgui.ui.timeline.plots import Plots
 from tmgui.ui.timeline.replay import Replay, ReplayBar
-from tmgui.ui.widgets import STRETCH, Card, Line, button, column, label, row, splitter, switch, tool
+from tmgui.ui.widgets import (
+    STRETCH,
+    Card,
+    Line,
+    Tools,
+    button,
+    column,
+    label,
+    row,
+    splitter,
+    switch,
+    tool,
+)
 
 _TIMELINE_HEIGHT = 262
 _MAP_SHARE_BESIDE_SENSORS = 0.26
@@ -55,12 +67,14 @@ class DiaryPage(QWidget):
         sidebar.setFixedWidth(222)
         self._lay_over_map(commands)
         self.replay_bar = ReplayBar(self._session, self.replay, commands["Replay the recording"])
-        self._tools = QWidget()
-        self._tools.setLayout(row(*(tool(commands[name], words=True) for name in _TOOLS), gap=0))
-        heading = row(switch(plots), self.replay_bar, STRETCH, self._tools)
+        self._tools = Tools([commands[name] for name in (*_TOOLS, "Confirm and move on")])
+        heading = row(switch(plots), self.replay_bar, self._tools)
+        heading.setStretch(2, 1)
         timeline = column(heading, self.timeline, self.modes, gap=4)
         timeline.setContentsMargins(8, 8, 8, 4)
-        self._middle = splitter(Qt.Orientation.Vertical, self.map, Card(timeline))
+        card = Card(timeline)
+        card.setMinimumWidth(480)
+        self._middle = splitter(Qt.Orientation.Vertical, self.map, card)
         self._middle.setSizes([400, _TIMELINE_HEIGHT])
         confirm = tool(commands["Confirm the day"], words=True, role="primary")
         legs = Card(column(row(6, self.progress, STRETCH, confirm, 2), self.legs, margin=7))
@@ -134,6 +148,5 @@ class DiaryPage(QWidget):
             self._middle.setSizes([above, whole - above])
 
     def _follow_replay(self) -> None:
-        self._tools.setHidden(self.replay.active)
         if self.replay.verdict:
             self.timeline.reveal(self.replay.time, self.replay.time + 1)

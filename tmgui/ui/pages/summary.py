@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from tmgui.core.clock import Clock
 from tmgui.core.legs import Leg
-from tmgui.core.modes import STILL, in_table_order
+from tmgui.core.modes import in_table_order, is_travel
 from tmgui.library.store import Library
 from tmgui.ui import theme
 from tmgui.ui.dialogs.dates import DateRange
@@ -139,7 +139,7 @@ class SummaryPage(QWidget):
     def _take_summary(self, summary: days.Summary) -> None:
         for chart in (self.by_mode, self.by_week):
             chart.show_summary(summary, self._measure.checkedAction().text() == "Time")
-        trips = [total for mode, total in summary.by_mode.items() if mode != STILL]
+        trips = [total for mode, total in summary.by_mode.items() if is_travel(mode)]
         far = self._session.units.distance(sum(total.distance_m for total in trips))
         self.total.setText(
             f"{far} in {duration(sum(t.time for t in trips))} of travel" * bool(trips)

@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Signal
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter
 
 from tmgui.core.explanation import Explanation
-from tmgui.ui.painting import box, pen
+from tmgui.ui.painting import box, glyph, pen
 from tmgui.ui.theme import COLOURS
 from tmgui.ui.widgets import Drawing
 from tmgui.ui.words import percent
@@ -79,6 +79,7 @@ class InsightImage(Drawing):
     def draw(self, painter: QPainter, rect: QRectF) -> None:
         if not self.explanation:
             box(painter, rect, COLOURS["raised"], 4)
+            glyph(painter, rect.center(), "dots-grid", COLOURS["trail"], 40)
             return
         painter.drawImage(rect, self.image)
         if self._ringed is not None:

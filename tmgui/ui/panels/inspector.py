@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from tmgui.core.explanation import Explanation
 from tmgui.core.legs import Leg
-from tmgui.core.modes import STILL, mode_style
+from tmgui.core.modes import is_travel, mode_style
 from tmgui.core.units import SECOND
 from tmgui.ui import theme
 from tmgui.ui.jobs.worker import Job, Worker
@@ -100,6 +100,8 @@ class NoteField(QLineEdit):
         self._leg: Leg | None = None
 
     def show_leg(self, leg: Leg | None) -> None:
+        if not (leg and self._leg and leg.start == self._leg.start):
+            self.clearFocus()  # what was typed goes to the leg that it was typed for
         self._leg = leg
         if not self.hasFocus():
             self.setText(leg.note if leg else "")
@@ -164,12 +166,12 @@ class Inspector(Card):
         session, leg = self._session, self._session.leg
         self.verdict.update()
         self.note.show_leg(leg)
-        moving = leg and leg.mode != STILL
+        moving = leg and is_travel(leg.mode)
         about = (session.person, leg.start, leg.end) if leg and moving else None
         if about != self._about or about is None:
             self._about = about
             self._take(
-                about, None, "Asking the model…" if about else "A trip's features show here."
+                about, None, "Asking the model…" if about else "Select a trip to see its features."
             )
             if about:
                 self._ask_soon.start()
@@ -178,7 +180,7 @@ class Inspector(Card):
         if about := self._about:
             arguments = (self._session.library, *about)
             job = Job("tmgui.workflows.explaining:explain_leg", arguments, topic="explain")
-            absent = "There is no image: the leg has too few fixes, or the model draws none."
+            absent = "This leg has too few fixes, or the model draws no image."
             job.done = lambda explanation: self._take(about, explanation, absent)
             job.failed = lambda error: self._fail(about, error)
             self._worker.submit(job)

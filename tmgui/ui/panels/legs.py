@@ -4,7 +4,7 @@ from itertools import pairwise
 from typing import Any
 
 from PySide6.QtCore import QAbstractListModel, QEvent, QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QListView, QStyledItemDelegate
 
 from tmgui.core.legs import Leg
@@ -92,7 +92,15 @@ class _Delegate(QStyledItemDelegate):
         elif leg.probabilities:
             unsure = leg.confidence < DOUBTFUL
             ink = "doubt" if unsure else "muted"
-            text(painter, cell(0, right - 5), percent(leg.confidence), ink, 11, RIGHT, unsure)
+            text(
+                painter,
+                cell(0, right - 5),
+                percent(min(leg.confidence, 0.99)),
+                ink,
+                11,
+                RIGHT,
+                unsure,
+            )
 
 
 class LegList(QListView):
@@ -105,7 +113,7 @@ class LegList(QListView):
         self.setItemDelegate(_Delegate(self, session, self._model))
         self.setAccessibleName("Legs")
         self.setMouseTracking(True)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         session.day_changed.connect(self.scrollToTop)
@@ -152,6 +160,9 @@ class LegList(QListView):
         if leg and not (event.button() == Qt.MouseButton.RightButton and leg in selected):
             extend = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
             self._session.select_leg(leg, extend)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        event.ignore()  # keys belong to the menus
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self._session.zoom_asked.emit(self._session.selection)

@@ -3,12 +3,12 @@
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
-from tmgui.core.modes import STILL, mode_style
+from tmgui.core.modes import is_travel, mode_style
 from tmgui.ui import theme
 from tmgui.ui.painting import RIGHT, bar, glyph, text, width_of
 from tmgui.ui.session import Session
 from tmgui.ui.widgets import Drawing
-from tmgui.ui.words import duration, mode_title
+from tmgui.ui.words import mode_title
 from tmgui.workflows import days
 
 _ROW = 40
@@ -25,26 +25,25 @@ class Totals(Drawing):
     def _add_up(self) -> None:
         day, library = self._session.day, self._session.library
         found = days.summarise(library, day.person, day.date, day.date).by_mode if day else {}
-        self.totals = dict(sorted(found.items(), key=lambda x: (x[0] == STILL, -x[1].time)))
+        self.totals = dict(sorted(found.items(), key=lambda x: (not is_travel(x[0]), -x[1].time)))
         self.update()
 
     def draw(self, painter: QPainter, rect: QRectF) -> None:
         units, width = self._session.units, rect.width()
-        trips = [total for mode, total in self.totals.items() if mode != STILL]
+        trips = [total for mode, total in self.totals.items() if is_travel(mode)]
         if not self.totals:
             return
         time, metres = sum(t.time for t in trips), sum(t.distance_m for t in trips)
         text(painter, QRectF(0, 0, width, 20), "Travel", bold=True)
-        summed = f"{duration(time)} · {units.distance(metres)}" if trips else "none"
+        summed = units.travel(time, metres) if trips else "none"
         text(painter, QRectF(50, 0, width - 50, 20), summed, "muted", 12, RIGHT)
         height = max(min(_ROW, (rect.height() - 26) / len(self.totals)), 19)
         for index, (mode, total) in enumerate(self.totals.items()):
             top, colour = 26 + index * height, theme.mode_colour(mode)
-            words = duration(total.time)
-            words += f" · {units.distance(total.distance_m)}" if total.distance_m else ""
+            words = units.travel(total.time, total.distance_m * is_travel(mode))
             glyph(painter, QPointF(8, top + 10), mode_style(mode).icon, colour)
             name = QRectF(21, top, width - 25 - width_of(words, 11), 20)
             text(painter, name, mode_title(mode), size=12)
             text(painter, QRectF(0, top, width, 20), words, "muted", 11, RIGHT)
-            if height >= 28 and mode != STILL:
+            if height >= 28 and is_travel(mode):
                 bar(painter, QRectF(21, top + 22, width - 21, 4), total.time / max(time, 1), colour)

@@ -69,10 +69,15 @@ class Lane:
 
     def _range(self, peaks: list[Peaks], height: float) -> tuple[float, float, float]:
         """The least and greatest value shown, and a round step. A rare spike runs off the top."""
-        values = np.concatenate([side for own in peaks for side in (own.low, own.high)])
-        least, most = np.quantile(values / self.unit.size, (0.004, 0.996))
-        low = 0 if self.from_zero else least
-        high = max(most * 1.08 if self.from_zero else most, low + (5 if self.from_zero else 0.5))
+        lows, highs = (
+            np.concatenate([getattr(own, side) for own in peaks]) / self.unit.size
+            for side in ("low", "high")
+        )
+        if self.from_zero:
+            low, high = 0, max(np.quantile(lows, 0.995), np.quantile(highs, 0.95), 4) * 1.2
+        else:
+            low = np.quantile(lows, 0.005)
+            high = max(np.quantile(highs, 0.995), low + 0.5)
         return low, high, round_step((high - low) / max(height / 20, 2.5))
 
     def _draw_series(

@@ -4,6 +4,7 @@ from PySide6.QtCore import QObject, Signal
 
 from tmgui.core.recording import ACCELERATION, ROTATION, SPEED
 from tmgui.core.series import Series
+from tmgui.core.units import MINUTE
 from tmgui.sensors.scores import WindowScores
 from tmgui.ui.jobs.worker import Job, Worker
 from tmgui.ui.session import Session
@@ -12,6 +13,11 @@ from tmgui.ui.words import Unit
 from tmgui.workflows import days
 
 QUANTITIES = ("speed", "acceleration", "altitude")
+
+
+def _only_recordings(day: days.Day) -> bool:
+    within = sum(len(day.track.between(a - MINUTE, b + MINUTE)) for a, b in day.recorded)
+    return within >= len(day.track.between(day.start, day.end))
 
 
 class Plots(QObject):
@@ -35,7 +41,7 @@ class Plots(QObject):
             arguments = (self._session.library, day.person, day.start, day.end)
             job = Job("tmgui.workflows.explaining:window_scores", arguments, topic="scores")
             job.done = lambda scores: self._take_scores(job, scores)
-            job.failed = lambda error: self._session.said.emit(f"No probabilities: {error}")
+
             self._scores_job = self._worker.submit(job)
 
     def _load(self) -> None:
@@ -65,8 +71,9 @@ class Plots(QObject):
             if quantity not in self._track:
                 self._track[quantity] = days.track_series(day, quantity)
             series = self._track[quantity]
-            if quantity == "speed" and self._channels and len(self._channels[SPEED]) > len(series):
-                series = series if len(series) else self._channels[SPEED]
+            measured = self._channels[SPEED] if self._channels else None
+            if quantity == "speed" and measured and _only_recordings(day):
+                series = measured
             if len(series) or not day.recorded:
                 unit = {"speed": units.speed, "altitude": units.short}.get(quantity)
                 title, unit = quantity.title(), unit or units.acceleration

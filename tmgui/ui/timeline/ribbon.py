@@ -19,13 +19,13 @@ def draw_leg(painter: QPainter, rect: QRectF, leg: Leg) -> None:
     ink = leg_shape(painter, rect, leg, min(6, rect.width() / 2))
     name, time = "Bad data" if leg.bad_data else mode_title(leg.mode), duration(leg.end - leg.start)
     choices = (f"{name} · {time}", time if leg.mode == STILL else name, "")
-    words = next(w for w in choices if not w or width_of(w, 12) + 28 <= rect.width())
+    words = next(w for w in choices if not w or width_of(w, 12) + 31 <= rect.width())
     if rect.width() >= 13:
-        width = width_of(words, 12) + 3 if words else 0
+        width = width_of(words, 12) + 5 if words else 0
         left = rect.center().x() - width / 2
         size = 16 if rect.width() >= 20 else 12
         glyph(painter, QPointF(left, rect.center().y()), leg_icon(leg), ink, size)
-        text(painter, QRectF(left + 10, rect.top(), width, rect.height()), words, ink, 12)
+        text(painter, QRectF(left + 13, rect.top(), width, rect.height()), words, ink, 12)
 
 
 def draw_gap(painter: QPainter, rect: QRectF, milliseconds: int) -> None:

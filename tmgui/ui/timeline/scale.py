@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 
 from tmgui.core.clock import Clock
-from tmgui.core.modes import STILL
+from tmgui.core.legs import Label
+from tmgui.core.modes import UNKNOWN, is_travel
 from tmgui.core.runs import pieces
-from tmgui.core.timeline import clipped
+from tmgui.core.timeline import clipped, uncovered
 from tmgui.core.units import HOUR, MINUTE, SECOND
 from tmgui.gps.cleaning import LONGEST_STEP
 from tmgui.workflows.days import Day
@@ -37,20 +38,20 @@ class Scale:
         heard = [(fixes[run][0], fixes[run][-1]) for run in pieces(fixes, LONGEST_STEP)]
         heard += day.recorded
         legs = clipped(day.legs, day.start, day.end)
-        bounds = [time for span in heard for time in span] + [
-            t for x in legs for t in (x.start, x.end)
-        ]
-        knots = np.unique(np.clip(bounds or [day.start, day.end], day.start, day.end))
+        named = [leg for leg in legs if leg.mode != UNKNOWN or leg.bad_data]
+        trips = [(leg.start, leg.end) for leg in named if is_travel(leg.mode) and not leg.bad_data]
+        loose = uncovered([Label(start, end) for start, end in heard], named)
+        trips += [(span.start, span.end) for span in loose]  # data that no leg accounts for
+        spans = trips + [(leg.start, leg.end) for leg in legs]
+        knots = np.unique(np.clip(spans or heard or [day.start, day.end], day.start, day.end))
         if len(knots) < 2:
             knots = knots + np.array([-MINUTE, MINUTE])
         if not squeeze:
             return cls(knots[[0, -1]].astype(float), np.array([0.0, 1.0]))
-        trips = [(leg.start, leg.end) for leg in legs if leg.mode != STILL and not leg.bad_data]
-        resting = [(leg.start, leg.end) for leg in legs if leg.mode == STILL or leg.bad_data]
         minutes = np.diff(knots) / MINUTE
-        busy = _inside(knots, trips) | (_inside(knots, heard) & ~_inside(knots, resting))
-        # Powers below 1 keep a short walk wide enough to grab beside a long ride.
-        widths = np.where(busy, np.minimum(3 * minutes, 2 * minutes**0.6), np.log1p(minutes) * 1.3)
+        # A root keeps a short walk wide enough to grab beside a long ride.
+        wanted = np.where(_inside(knots, trips), 2.6 * minutes**0.5, 2.2 + 0.8 * np.log1p(minutes))
+        widths = np.minimum(wanted, 5 * minutes)
         places = np.append(0, np.cumsum(widths))
         return cls(knots.astype(float), places / places[-1])
 

@@ -79,7 +79,7 @@ class TimelineView(Drawing):
         if session.selection:
             around = self._rect_of(band, *session.selection)
             above = QRectF(around.left(), 0, around.width(), band.top())
-            painter.fillRect(above, theme.faded(COLOURS["accent"], 0.1))
+            painter.fillRect(above, theme.faded(COLOURS["accent"], 0.08))
             box(painter, around.adjusted(0, -1.5, 0, 1.5), None, 7, pen(COLOURS["accent"], 2))
             for x in (around.left(), around.right()) if session.leg and around.width() > 24 else ():
                 ribbon.draw_grip(painter, x, band)

@@ -1,0 +1,146 @@
+import csv
+from datetime import date
+
+import pytest
+from PySide6.QtGui import QImage
+
+from tests.simulation import MONDAY, WEEK, simulate, write_gpx
+from tests.ui.driving import PERSON, write_recording
+from tmgui.core.units import DAY
+from tmgui.library.backups import back_up
+from tmgui.ui.transfers import SAMPLE_PERSON
+
+
+@pytest.fixture
+def friday(tmp_path):
+    return write_gpx(tmp_path / "friday.gpx", simulate(WEEK[4], MONDAY + 4 * DAY)[0])
+
+
+def test_an_empty_library_offers_the_sample_and_shows_its_diary(launch, library):
+    user = launch(library)
+    user.window.start()
+    user.click(user.on(user.window.welcome.sample))
+    user.wait()
+    assert user.session.person == SAMPLE_PERSON
+    assert user.diary.isVisible()
+    assert {"still", "walk"} < {leg.mode for leg in user.session.legs}
+    assert library.stale.ranges(SAMPLE_PERSON) == []
+    assert user.window.status.device.text().startswith("Models run on")
+    assert user.dialogs() == []
+
+
+def test_dropped_files_go_to_the_person_named_and_a_bad_one_is_named(user, friday, tmp_path):
+    (tmp_path / "empty.gpx").touch()
+    user.drop(friday, tmp_path / "empty.gpx")
+    user.answer("Sim")
+    user.wait()
+    assert (user.session.person, user.session.day.date) == ("Sim", date(2025, 5, 16))
+    assert "empty.gpx: it is empty" in user.reads(user.dialog())
+
+
+def test_unknown_columns_are_asked_about_once(launch, library, tmp_path):
+    header = "moment,p,q,r,u,v,w"
+    user = launch(library)
+    user.drop(write_recording(tmp_path / "odd.csv", 20, header))
+    dialog = user.dialog()
+    assert "9.8" in user.reads(dialog)
+    user.answer()
+    assert dialog.problem.isVisible()
+    for name, role in zip(header.split(","), ("time", "ax", "ay", "az"), strict=False):
+        dialog.choosers[name].setCurrentIndex(dialog.choosers[name].findData(role))
+    user.answer()
+    user.wait()
+    user.drop(write_recording(tmp_path / "other.csv", 30, header))
+    user.answer()
+    user.wait()
+    assert sorted(source.samples for source in library.sources.of("me")) == [1000, 1500]
+    assert user.dialogs() == []
+
+
+def test_a_mode_in_a_file_is_a_label_only_once_accepted(launch, library, friday):
+    friday.write_text(friday.read_text().replace("<trk>", "<trk><type>cycling</type>"))
+    user = launch(library)
+    user.drop(friday)
+    user.wait()
+    assert library.labels.between("me") == []
+    user.push(user.window.banner, "Use them as labels")
+    user.wait()
+    assert [label.mode for label in library.labels.between("me")] == ["bike"]
+
+
+def test_sources_are_listed_reassigned_and_removed(user, library):
+    user.press("W", "Ctrl+3")
+    user.wait()
+    page = user.window.sources
+    page.table.selectRow(0)
+    assert "day0.gpx" in page.report.toPlainText()
+    user.push(page, "Remove")
+    user.answer()
+    user.wait()
+    page.table.selectRow(0)
+    user.choose("Give the source to another person…")
+    user.answer("Other")
+    user.wait()
+    assert [source.name[-8:] for source in page.table.rows] == ["day3.gpx"]
+    assert user.session.people == ["Other", PERSON]
+    assert user.session.day.date == date(2025, 5, 15)
+    assert len(library.labels.between(PERSON)) == 1
+
+
+def test_removing_the_last_person_leaves_the_welcome_and_no_trace(user, library):
+    user.press("W")
+    back_up(library)
+    user.wait()
+    user.choose("Remove this person…")
+    user.answer()
+    user.wait()
+    assert user.window.welcome.isVisible()
+    assert not user.window.commands["Undo"].isEnabled()
+    user.quit()
+    files = [path for path in library.folder.rglob("*") if path.is_file()]
+    assert not any(PERSON.encode() in path.read_bytes() for path in files)
+
+
+def test_the_time_zone_can_be_overridden(user):
+    start = user.session.day.start
+    user.choose("Time zone…")
+    user.answer("Mars/Olympus")
+    assert "not a time zone" in user.dialog().problem.text()
+    user.answer("Asia/Tokyo")
+    assert user.window.top.zone.text() == "Asia/Tokyo"
+    assert start - user.session.day.start == 7 * DAY / 24
+
+
+def test_labels_are_restored_from_a_backup(user):
+    user.press("B")
+    assert user.window.upkeep.backup_due.isActive()
+    user.window.upkeep.backup_due.start(0)
+    user.until(lambda: not user.window.upkeep.backup_due.isActive())
+    user.wait()
+    user.press("T")
+    user.choose("Restore labels from a backup…")
+    user.dialog().findChild(type(user.window.sources.table)).selectRow(0)
+    user.answer()
+    user.wait()
+    assert user.session.leg.mode == "bike"
+
+
+@pytest.mark.parametrize(("scope", "rows"), [("selection", 1), ("day", 13), ("library", 29)])
+def test_exporting(user, tmp_path, scope, rows):
+    user.press("Ctrl+E")
+    user.dialog().scopes[scope].click()
+    user.answer()
+    user.pick_file(tmp_path / "out")
+    user.wait()
+    with (tmp_path / "out.csv").open() as file:
+        assert len(list(csv.DictReader(file))) == rows
+    assert f"Exported {rows} leg" in user.told
+
+
+@pytest.mark.parametrize("what", ["The map…", "The timeline…"])
+def test_saving_a_picture(user, tmp_path, what):
+    user.choose(what)
+    user.pick_file(tmp_path / "picture.png")
+    image = QImage(tmp_path / "picture.png")
+    assert image.width() > 1000
+    assert len({image.pixel(x, image.height() // 2) for x in range(image.width())}) > 5
