@@ -13,6 +13,7 @@ STYLES = {
     "run": (2.7, 11.0, 3.0),
     "pogo": (5.5, 5.0, 6.0),
 }
+_JOLT = (1.5, 1.5, 2.0, 0.5, 0.5, 0.3)
 
 
 def simulate(mode, seconds, rate=50, start=START, seed=0):
@@ -28,6 +29,9 @@ def simulate(mode, seconds, rate=50, start=START, seed=0):
         0.1 * np.cos(phase / 2),
         0.15 * np.sin(phase / 2),
     ]
+    if mode == "run":  # each landing jolts the phone
+        jolt = np.exp(-2 * (phase % (2 * np.pi))) * np.sin(4 * phase)
+        waves = [wave + share * jolt for wave, share in zip(waves, _JOLT, strict=True)]
     noise = random.normal(0, [0.01] * 3 + [0.001] * 3, (len(time), 6))
     motion = strength * np.stack(waves, 1) + noise + [0, 0, GRAVITY, 0, 0, 0]
     samples = np.column_stack([motion, np.full(len(time), speed)]).astype(np.float32)

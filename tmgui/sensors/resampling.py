@@ -11,6 +11,7 @@ STEP_MS = SECOND // RATE
 LONGEST_DROPOUT_MS = 300  # motion is not invented across more than this
 
 _SPEED_LASTS_MS = 3 * SECOND  # satellites give a speed about once a second
+ABSURD = 1e4  # in any channel: a glitch or a placeholder, never a reading
 _CUTOFF_HZ = 22
 _FILTER_ORDER = 10
 _FILTER_ABOVE_HZ = 1.1 * RATE
@@ -26,7 +27,7 @@ def resample(stretch: SensorRecording) -> np.ndarray:
     on_grid = len(grid) == len(time) and np.abs(grid - time).max() < 0.5
     rows = np.full((len(grid), len(CHANNELS)), np.nan, np.float32)
     for channel, values in enumerate(stretch.samples.T):
-        known = np.isfinite(values)
+        known = np.abs(values) < ABSURD
         if on_grid and known.all():
             rows[:, channel] = values
         elif known.sum() > 1 or (known.any() and channel == SPEED):

@@ -7,7 +7,7 @@ import numpy as np
 from tmgui.core.recording import ACCELERATION, CHANNELS, SensorRecording
 from tmgui.core.runs import pieces
 from tmgui.core.units import SECOND
-from tmgui.sensors.resampling import LONGEST_DROPOUT_MS, STEP_MS, resample
+from tmgui.sensors.resampling import ABSURD, LONGEST_DROPOUT_MS, STEP_MS, resample
 
 WINDOW = 64  # samples, so 1.28 s
 SLOWEST_RATE = 20
@@ -23,7 +23,7 @@ class Windows:
 
 def windows_of(recording: SensorRecording, length: int = WINDOW) -> Windows:
     """Windows end to end, wherever acceleration was recorded fast enough and without a break."""
-    usable = np.isfinite(recording.samples[:, ACCELERATION]).all(1)
+    usable = (np.abs(recording.samples[:, ACCELERATION]) < ABSURD).all(1)
     if not usable.all():
         recording = recording[usable]
     length_ms = length * STEP_MS

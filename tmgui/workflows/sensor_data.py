@@ -16,6 +16,7 @@ from tmgui.learning.architectures import architectures
 from tmgui.learning.cards import Card, save_model
 from tmgui.learning.sensor.examples import LabelledRecording
 from tmgui.learning.settings import Settings
+from tmgui.library.store import Library
 
 # `Collected_data3_walk1_2`: piece 3 of the journey walk1_2.
 _TMR_NAME = re.compile(r"(?:Collected_data)?\d+\w*?_(?P<journey>[A-Za-z]+\d+(?:_\d+)?)")
@@ -66,6 +67,22 @@ def read_labelled_recordings(
     if not distinct:
         raise TmguiError(f"{', '.join(map(str, folders))}: found no sensor recordings")
     return list(distinct.values())
+
+
+def library_recordings(library: Library, person: str | None = None) -> list[LabelledRecording]:
+    """The samples under each label, but for bad data. A day counts as a journey."""
+    examples = []
+    for name in library.chosen_people(person):
+        clock = library.clock(name)
+        for label in library.labels.between(name):
+            if label.mode and label.mode != UNKNOWN and not label.bad_data:
+                recording = library.sources.recording(name, label.start, label.end)
+                journey = f"{name}/{clock.day_of(label.start)}"
+                if recording:
+                    examples.append(
+                        LabelledRecording(recording, label.mode, name, journey, "library")
+                    )
+    return examples
 
 
 def mode_folders(folder: Path) -> list[Path]:

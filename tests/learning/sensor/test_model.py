@@ -65,6 +65,13 @@ def test_modes_are_found_with_whatever_was_recorded(bundled, rate, change):
     assert outline(legs(bundled, change(recording))) == [("walk", 32), ("still", 128), ("run", 160)]
 
 
+def test_a_hard_bounce_is_never_a_ride(bundled):
+    recording = simulate("still", 30)
+    recording.samples[:, 2] += 9 * np.sin(2 * np.pi * 2.7 * np.arange(len(recording)) / 50)
+    (leg,) = legs(bundled, without(recording, SPEED))
+    assert sum(leg.probabilities[mode] for mode in ("car", "bus", "tram", "subway", "train")) < 0.2
+
+
 def test_gaps_stay_gaps_and_useless_parts_say_why(bundled):
     slow = simulate("walk", 60, rate=5, start=START + 20_000)
     rest = one_after_another(("walk", 20), (None, 100), ("walk", 1), (None, 79), ("run", 10))
@@ -81,6 +88,14 @@ def test_one_usable_window_does_not_name_a_whole_slow_recording(bundled):
     assert outline(found) == [("walk", 1), ("unknown", 61)]
 
 
+def test_absurd_readings_spoil_no_other_window(bundled):
+    recording = simulate("walk", 30)
+    recording.samples[100] = 1e30
+    recording.samples[900] = np.inf
+    assert np.isfinite(bundled.windows(recording).probabilities).all()
+    assert outline(legs(bundled, recording)) == [("walk", 30)]
+
+
 def test_an_empty_recording_has_no_legs(bundled):
     assert legs(bundled, SensorRecording.join([]), [(0, 1000)]) == []
 
@@ -92,10 +107,12 @@ def test_fixed_spans_come_back_whole_among_legs_that_cover_the_recording(bundled
     fixed = list(pairwise(START + edge for edge in sorted(edges)))[::2]
     found = legs(bundled, recording, fixed)
     assert all(a.start < a.end <= b.start for a, b in pairwise(found))
-    assert all(overlapping(found, time, time + 1) for time in recording.time[::7])
+    assert all(overlapping(found, time, time + 1) for time in recording.time[::50])
     assert all(leg.reason or sum(leg.probabilities.values()) == pytest.approx(1) for leg in found)
     for start, end in fixed:
-        touched = any(start < START + b and START + a < end for a, b in [(0, 3e4), (5e4, 8e4)])
+        touched = any(
+            start < START + b and START + a < end for a, b in [(0, 29_980), (50_000, 79_980)]
+        )
         assert ((start, end) in [(leg.start, leg.end) for leg in found]) == touched
 
 

@@ -53,7 +53,7 @@ def test_every_architecture_learns_saves_and_loads(chosen, tmp_path, monkeypatch
         build = chosen.build
         small = lambda *given: build(*given).set_params(n_estimators=10)  # noqa: E731
         monkeypatch.setattr("tmgui.learning.architectures.forest.of_windows", small)
-    epochs = {"deepcnn": 4, "dffnn": 40}.get(chosen.name, 12)
+    epochs = {"deepcnn": 4, "paper-cnn": 2, "dffnn": 7}.get(chosen.name, 12)
     settings = replace(chosen.settings or Settings(), epochs=epochs, batch_size=32)
     model = train_sensor_model(examples("still", "run"), settings, quiet, chosen)
     save_model(tmp_path / "model", read_card(BUNDLED_MODELS / "sensor"), model.save)
@@ -118,7 +118,9 @@ def test_folds_hold_each_group_back_once_and_whole(split, key):
 
 @pytest.mark.parametrize("name", PROTOCOLS)
 def test_protocols_score_what_was_held_back(name):
-    results = PROTOCOLS[name](examples("still", "run", files=2, seconds=60), SVM, Settings(), 2, quiet)
+    results = PROTOCOLS[name](
+        examples("still", "run", files=2, seconds=60), SVM, Settings(), 2, quiet
+    )
     assert all(len(result.runs) == 2 and result.mean("accuracy") > 0.9 for result in results)
 
 

@@ -34,8 +34,9 @@ class Architecture:
 
 _TRANSFORMER = Settings(epochs=20, learning_rate=2e-3, weight_decay=0.1, cpu_bfloat16=True)
 _CONVOLUTIONAL = Settings(epochs=8, batch_size=64, weight_decay=0.05, cpu_bfloat16=True)
-_DEEPCNN = Settings(epochs=12, batch_size=256, learning_rate=6e-3, weight_decay=0.05)
-_WINDOWS = Settings(epochs=60, batch_size=64, learning_rate=4e-3, weight_decay=0.05)
+_DEEPCNN = Settings(epochs=24, batch_size=256, learning_rate=6e-3, weight_decay=0.05)
+_RAW = Settings(epochs=20, learning_rate=8e-3, weight_decay=0.05)
+_FEATURES = Settings(epochs=60, batch_size=64, learning_rate=4e-3, weight_decay=0.05)
 _RECURRENT = Settings(epochs=20, batch_size=128, learning_rate=3e-3)
 _TABLE = (
     Architecture("deepvit", "DeepViT", "gps", "image", "transformers:deepvit", _TRANSFORMER),
@@ -47,11 +48,11 @@ _TABLE = (
     ),
     Architecture("forest", "Random forest", "gps", "features", "forest:of_legs", None),
     Architecture("deepcnn", "DeepCNN", "sensor", "samples", "deepcnn:invariant", _DEEPCNN),
-    Architecture("paper-cnn", "DeepCNN, raw axes", "sensor", "samples", "deepcnn:raw", _WINDOWS),
-    Architecture("dffnn", "Deep feed-forward", "sensor", "samples", "baselines:dffnn", _WINDOWS),
+    Architecture("paper-cnn", "DeepCNN, raw axes", "sensor", "samples", "deepcnn:raw", _RAW),
+    Architecture("dffnn", "Deep feed-forward", "sensor", "samples", "baselines:dffnn", _RAW),
     Architecture("forest", "Random forest", "sensor", "features", "forest:of_windows", None),
     Architecture("svm", "SVM", "sensor", "features", "svm:of_windows", None),
-    Architecture("ffnn", "Feed-forward", "sensor", "features", "baselines:ffnn", _WINDOWS),
+    Architecture("ffnn", "Feed-forward", "sensor", "features", "baselines:ffnn", _FEATURES),
     Architecture("lstm", "LSTM", "sensor", "features", "baselines:lstm", _RECURRENT),
 )
 

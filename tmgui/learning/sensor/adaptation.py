@@ -5,8 +5,10 @@ network's memory, with the answers that it gave before, so it keeps modes that t
 """
 
 import copy
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import torch
@@ -15,6 +17,8 @@ from torch import Tensor, nn
 from tmgui.core.errors import TmguiError
 from tmgui.core.modes import in_table_order
 from tmgui.core.progress import Progress, quiet
+from tmgui.core.runs import run_edges
+from tmgui.core.units import MINUTE
 from tmgui.learning import loop
 from tmgui.learning.architectures.deepcnn import DeepCNN
 from tmgui.learning.sensor.augmentation import as_other_phones
@@ -27,7 +31,11 @@ _SETTINGS = Settings(epochs=10, batch_size=512, learning_rate=0.02, weight_decay
 _STEPS_PER_EPOCH = 150
 _REHEARSED = 20_000
 _OWN_WINDOWS = 8_000
-_OWN_WEIGHT = 2  # of each of the user's modes, where each remembered mode weighs 1
+_EXCERPTS = 60  # of each mode, at most
+_EXCERPT_MS = MINUTE
+# Of each of the user's modes, where a remembered one weighs 1. With more, the network learns that
+# this phone means those modes.
+_OWN_WEIGHT = 0.5
 
 
 def adapt(
@@ -39,7 +47,7 @@ def adapt(
         raise TmguiError(f"only a DeepCNN can be adapted, and this sensor model is a {title}")
     torch.manual_seed(_SETTINGS.seed)
     network = copy.deepcopy(model.classifier.model).eval()
-    windows, modes = draw_windows(examples, _OWN_WINDOWS, _SETTINGS.seed)
+    windows, modes = draw_windows(_excerpts(examples), _OWN_WINDOWS, _SETTINGS.seed)
     own_modes = set(modes.tolist())
     classes = in_table_order({*model.classes, *own_modes})
     kept = [classes.index(mode) for mode in model.classes]
@@ -68,6 +76,17 @@ def adapt(
     network.output = output
     network.memory.store(embeddings[rows[:_REHEARSED]])
     return replace(model, classifier=replace(model.classifier, classes=classes, model=network))
+
+
+def _excerpts(examples: Sequence[LabelledRecording]) -> list[LabelledRecording]:
+    """An even selection from each mode, so that weeks of labels take no longer than hours."""
+    by_mode: defaultdict[str, list[LabelledRecording]] = defaultdict(list)
+    for example in examples:
+        recording = example.recording
+        edges = run_edges((recording.time - recording.time[:1]) // _EXCERPT_MS)
+        parts = (recording[first:stop] for first, stop in pairwise(edges))
+        by_mode[example.mode] += [replace(example, recording=part) for part in parts]
+    return [part for own in by_mode.values() for part in own[:: 1 + len(own) // _EXCERPTS]]
 
 
 def _embedded(network: DeepCNN, windows: Tensor) -> Tensor:

@@ -13,9 +13,13 @@ from tmgui.sensors.windows import WINDOW
 
 _HAND_TURNS = (0.04, 1.2)  # rad/s, from holding the phone to picking it up
 _TREMOR = 0.03
+_ROCKING = (0.03, 0.5)
 _CADENCE = (0.7, 1.5)  # turns of the pedals in a second
 _THIGH_SWING = (0.1, 0.4)  # radians to either side
 _HIP_TO_POCKET = (0.03, 0.2)  # metres
+_BOB = (0.0, 1.2)  # m/s², at each push of either foot
+_ROAD = (0.3, 1.0)
+_TURN = (0.0, 2 * np.pi)
 _SOFTENING = 2.5  # samples
 
 
@@ -40,21 +44,31 @@ def carry_gently(windows: np.ndarray, rows: np.ndarray, random: np.random.Genera
     windows[rows, :, ROTATION] *= swing
 
 
+def rest_firmly(windows: np.ndarray, rows: np.ndarray, random: np.random.Generator) -> None:
+    """On a seat or in a bag, a phone shakes with the vehicle but hardly rocks."""
+    rotation = windows[rows, :, ROTATION]
+    cornering = rotation.mean(1, keepdims=True)
+    rocking = _log_uniform(*_ROCKING, len(rows), random)
+    windows[rows, :, ROTATION] = cornering + rocking * (rotation - cornering)
+
+
 def handle(windows: np.ndarray, rows: np.ndarray, random: np.random.Generator) -> None:
     """A hand holds, tilts and moves the phone. In the data, only passengers do that."""
     hertz = np.fft.rfftfreq(2 * WINDOW, 1 / RATE)[:, None]
     briskness, reach = random.uniform((0.4, 0.5), (1.5, 2), (len(rows), 2)).T[..., None, None]
     white = random.normal(size=(len(rows), len(hertz), SPEED, 2)).view(complex)[..., 0]
     hand = np.fft.irfft(white * (1 / (1 + (hertz / briskness) ** 2) + _TREMOR), axis=1)[:, :WINDOW]
-    size = np.exp(random.uniform(*np.log(_HAND_TURNS), (len(rows), 1, 1)))
+    size = _log_uniform(*_HAND_TURNS, len(rows), random)
     hand *= size / np.sqrt(np.square(hand).mean((1, 2), keepdims=True))
     _move(windows, rows, reach * hand[..., ACCELERATION], hand[..., ROTATION])
 
 
 def pedal(windows: np.ndarray, rows: np.ndarray, random: np.random.Generator) -> None:
     """Keep the road's vibration, and swing the phone as another rider's thigh would."""
-    ranges = np.transpose([_CADENCE, _THIGH_SWING, _HIP_TO_POCKET, (0.3, 1), (0, 2 * np.pi)])
-    cadence, swing, lever, road, phase = random.uniform(*ranges, (len(rows), 5)).T[..., None, None]
+    cadence, swing, lever, bob, road, phase, lag = (
+        random.uniform(low, high, (len(rows), 1, 1))
+        for low, high in (_CADENCE, _THIGH_SWING, _HIP_TO_POCKET, _BOB, _ROAD, _TURN, _TURN)
+    )
     signals = windows[rows, :, :SPEED]
     mean = signals.mean(1, keepdims=True)
     vibration = signals - ndimage.gaussian_filter1d(signals, _SOFTENING, axis=1)
@@ -65,7 +79,7 @@ def pedal(windows: np.ndarray, rows: np.ndarray, random: np.random.Generator) ->
     phase = phase + pace * np.arange(WINDOW)[:, None] / RATE
     turning = swing * pace * np.cos(phase)
     push = lever * (np.cross(hip, across) * turning**2 - across * swing * pace**2 * np.sin(phase))
-    _move(windows, rows, push, hip * turning)
+    _move(windows, rows, push + bob * up * np.sin(2 * phase + lag), hip * turning)
 
 
 def _move(windows: np.ndarray, rows: np.ndarray, push: np.ndarray, turning: np.ndarray) -> None:
@@ -76,6 +90,10 @@ def _move(windows: np.ndarray, rows: np.ndarray, push: np.ndarray, turning: np.n
         felt = turn.apply(windows[rows, :, ACCELERATION].reshape(-1, 3))
         windows[rows, :, ACCELERATION] = felt.reshape(push.shape) + push
         windows[rows, :, ROTATION] += turning
+
+
+def _log_uniform(low: float, high: float, count: int, random: np.random.Generator) -> np.ndarray:
+    return low * (high / low) ** random.random((count, 1, 1))
 
 
 def _unit(vectors: np.ndarray) -> np.ndarray:

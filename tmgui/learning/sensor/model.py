@@ -10,13 +10,17 @@ from scipy.special import softmax
 
 from tmgui.core.errors import TmguiError
 from tmgui.core.legs import Prediction
-from tmgui.core.recording import SensorRecording
+from tmgui.core.recording import ACCELERATION, SensorRecording
 from tmgui.learning.cards import verified_card
 from tmgui.learning.classifier import Classifier
-from tmgui.learning.sensor.inputs import inputs_of, window_length
-from tmgui.learning.sensor.smoothing import Calibration, legs_of
+from tmgui.learning.sensor.inputs import DEEPCNN, inputs_of, window_length
+from tmgui.learning.sensor.smoothing import CABINS, Calibration, legs_of
 from tmgui.sensors.resampling import STEP_MS
 from tmgui.sensors.scores import WindowScores
+
+# No cabin bounces this hard, in m/s², but the network takes a very smooth run for a car's springs.
+_ROUGHEST_RIDE = 3.5
+_UNLIKELY = 4.0  # on a log scale
 
 
 @dataclass(eq=False)
@@ -50,6 +54,9 @@ class SensorModel:
     def windows(self, recording: SensorRecording) -> WindowScores:
         start, inputs = inputs_of(recording, self.classifier.architecture)
         tempered = self.classifier.log_probabilities(inputs) / self.calibration.window
+        if self.classifier.architecture.name == DEEPCNN:
+            too_rough = _bounce(inputs) > _ROUGHEST_RIDE
+            tempered -= _UNLIKELY * np.outer(too_rough, np.isin(self.classes, CABINS))
         probabilities = softmax(tempered, axis=1).astype(np.float32)
         return WindowScores(start, self.window_ms, self.classes, probabilities)
 
@@ -64,3 +71,7 @@ class SensorModel:
         Each `fixed` span that the recording touches is one leg. They must not overlap.
         """
         return legs_of(recording, scores, self.calibration, fixed)
+
+
+def _bounce(windows: np.ndarray) -> np.ndarray:
+    return np.linalg.norm(windows[..., ACCELERATION], axis=2).std(1)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import compress
 
 import numpy as np
 from scipy.spatial.transform import Rotation
@@ -159,10 +160,10 @@ def _trials(
             done = number + step.done / max(step.total, 1)
             progress(Step(f"Scoring {chosen.title}", done, len(trials), step.metrics))
 
-        seen = [examples[row] for row in np.flatnonzero(~held)]
+        seen = list(compress(examples, ~held))
         seeded = replace(settings, seed=settings.seed + repeat)
         model = train_sensor_model(seen, seeded, report, chosen)
-        yield repeat, model, [examples[row] for row in np.flatnonzero(held)]
+        yield repeat, model, list(compress(examples, held))
 
 
 def _count_windows(

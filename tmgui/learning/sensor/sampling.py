@@ -11,9 +11,9 @@ import numpy as np
 from tmgui.core.errors import TmguiError
 from tmgui.core.modes import STILL
 from tmgui.core.recording import ACCELERATION, CHANNELS, SPEED
-from tmgui.learning.sensor.carrying import carry_gently, handle, overlay, pedal
+from tmgui.learning.sensor.carrying import carry_gently, handle, overlay, pedal, rest_firmly
 from tmgui.learning.sensor.examples import LabelledRecording
-from tmgui.learning.sensor.smoothing import VEHICLES
+from tmgui.learning.sensor.smoothing import CABINS, VEHICLES
 from tmgui.sensors.resampling import STEP_MS
 from tmgui.sensors.windows import WINDOW, windows_of
 
@@ -37,8 +37,10 @@ _AT_A_STOP = 0.1
 _LEAST_MOTION = {"walk": 1.3, "run": 6.0, "bike": 0.5}
 _TEMPO = 0.15  # log-spread
 _ON_FOOT = ("walk", "run")
+_MOTORBIKE_WEIGHT = 0.4  # few people ride one, and any rough ride would pass for it
 # Shares of a mode's windows.
-_PEDALLED = 0.3
+_RESTING_FIRMLY = 0.35
+_PEDALLED = 0.4
 _CARRIED_GENTLY = 0.4
 _RATTLING = 0.25  # a loose phone shakes on foot as it would in a vehicle
 _FIDGETING = 0.3  # a passenger moves about as much as someone who sits at home
@@ -71,11 +73,13 @@ def draw_windows(
     shaking = np.sqrt(samples[..., ACCELERATION].var(1).sum(1))
     for mode, least in _LEAST_MOTION.items():
         weights[(modes == mode) & (shaking < least)] *= 0.01
+    weights[modes == "motorbike"] *= _MOTORBIKE_WEIGHT
     chosen = random.choice(len(samples), count, p=weights / weights.sum())
     start = np.concatenate([part.start for part in cut])
     breaks = (np.diff(start) != WINDOW * STEP_MS) | (np.diff(owner) != 0)
     windows, modes = _shifted(samples, np.cumsum([0, *breaks]), chosen, random), modes[chosen]
     _give_likely_speeds(windows, modes, random)
+    rest_firmly(windows, _some(modes, CABINS, _RESTING_FIRMLY, random), random)
     pedal(windows, _some(modes, ["bike"], _PEDALLED, random), random)
     carry_gently(windows, _some(modes, _ON_FOOT, _CARRIED_GENTLY, random), random)
     overlay(windows, _some(modes, _ON_FOOT, _RATTLING, random), np.isin(modes, VEHICLES), random)

@@ -19,15 +19,15 @@ from tmgui.core.runs import pieces, run_edges
 from tmgui.core.timeline import laid_over, uncovered
 from tmgui.core.units import SECOND
 from tmgui.learning.viterbi import best_path
-from tmgui.sensors.resampling import STEP_MS
 from tmgui.sensors.scores import WindowScores
 from tmgui.sensors.windows import why_no_windows
 
-VEHICLES = ("motorbike", "car", "taxi", "bus", "tram", "subway", "train", "boat", "airplane")
+CABINS = ("car", "taxi", "bus", "tram", "subway", "train", "boat", "airplane")
+VEHICLES = ("motorbike", *CABINS)
 
 _LONGEST_GAP_MS = 5 * SECOND  # a leg goes on through a hiccup of the phone, but not through more
 _FLOOR = 0.01  # so that no single window can rule a mode out
-_STANDING = 0.15  # a vehicle at a stop feels still
+_STANDING = 0.3  # a vehicle at a stop feels still
 _RIDE_PRIOR = 1.5  # riding is as likely as this many other modes, however many vehicles there are
 _CHANGE_OF_ACTIVITY = 25.0
 _CHANGE_OF_VEHICLE = 120.0  # people hardly ever change vehicles without a step between them
@@ -128,10 +128,8 @@ def _recorded(recording: SensorRecording) -> list[Prediction]:
     """The spans between gaps. In a slow recording, the usual step is not a gap."""
     time = recording.time
     usual_step = float(np.median(np.diff(time))) if len(time) > 1 else 0.0
-    return [
-        Prediction(math.floor(time[rows.start]), math.floor(time[rows.stop - 1]) + STEP_MS)
-        for rows in pieces(time, max(_LONGEST_GAP_MS, 3 * usual_step))
-    ]
+    spans = (time[rows] for rows in pieces(time, max(_LONGEST_GAP_MS, 3 * usual_step)))
+    return [Prediction(math.floor(t[0]), math.ceil(max(t[-1], t[0] + 1))) for t in spans]
 
 
 def _cuts(span: Prediction, rows: slice, scores: WindowScores, evidence: Evidence) -> list[int]:

@@ -1,6 +1,7 @@
 """Training a sensor model from labelled recordings."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from tmgui.core.errors import TmguiError
 from tmgui.core.modes import in_table_order
@@ -14,6 +15,7 @@ from tmgui.learning.sensor.sampling import NOTHING_TO_LEARN, balanced_weights, d
 from tmgui.learning.settings import Settings
 
 _WINDOWS_IN_AN_EPOCH = 40_000
+_OFFSETS = (0, 11, 21, 32, 43, 53)
 _SAMPLES_FOR_A_DRAW = 4  # so that a few minutes of data make a short epoch
 
 
@@ -36,7 +38,10 @@ def train_sensor_model(
         inputs, modes = draw_windows(examples, count, settings.seed)
         weights = None
     else:
-        inputs, modes = labelled_inputs(examples, chosen)
+        # A network on raw samples must see the same motion at several places in its window.
+        offsets = _OFFSETS if chosen.inputs == "samples" else (0,)
+        shifted = [replace(e, recording=e.recording[rows:]) for e in examples for rows in offsets]
+        inputs, modes = labelled_inputs(shifted, chosen)
         if not len(inputs):
             raise TmguiError(NOTHING_TO_LEARN)
         weights = balanced_weights(modes, modes)
