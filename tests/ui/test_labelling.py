@@ -176,3 +176,17 @@ def test_the_review_queue_goes_from_the_most_doubtful_leg(launch, library, truth
     assert user.session.day.date == date(2025, 5, 15)
     user.press("Q")
     assert user.session.selection == (second.start, second.end)
+
+
+def test_an_edited_day_is_not_analysed_again_but_another_is(user, library):
+    user.window.start()
+    user.wait()
+    user.press("X")
+    legs, monday = user.session.legs, (user.session.day.start, user.session.day.end)
+    user.press("End")
+    user.wait()
+    assert library.stale.ranges(PERSON, user.session.day.start, user.session.day.end) == []
+    user.press("Home")
+    user.wait()
+    assert user.session.legs == legs
+    assert library.stale.ranges(PERSON, *monday)

@@ -8,7 +8,9 @@ from tests.simulation import MONDAY, WEEK, simulate, write_gpx
 from tests.ui.driving import PERSON, write_recording
 from tmgui.core.units import DAY
 from tmgui.library.backups import back_up
+from tmgui.ui import app
 from tmgui.ui.transfers import SAMPLE_PERSON
+from tmgui.workflows.importing import import_paths
 
 
 @pytest.fixture
@@ -90,6 +92,7 @@ def test_sources_are_listed_reassigned_and_removed(user, library):
 def test_removing_the_last_person_leaves_the_welcome_and_no_trace(user, library):
     user.press("W")
     back_up(library)
+    user.session.remember()
     user.wait()
     user.choose("Remove this person…")
     user.answer()
@@ -144,3 +147,31 @@ def test_saving_a_picture(user, tmp_path, what):
     image = QImage(tmp_path / "picture.png")
     assert image.width() > 1000
     assert len({image.pixel(x, image.height() // 2) for x in range(image.width())}) > 5
+
+
+def test_an_export_waits_for_days_that_are_still_being_analysed(user, library, friday, tmp_path):
+    import_paths(library, [friday], PERSON)
+    user.window.start()
+    user.press("Ctrl+E")
+    user.answer()
+    user.pick_file(tmp_path / "out.csv")
+    user.wait()
+    assert ",2025-05-16T17:" in (tmp_path / "out.csv").read_text()
+
+
+def test_another_library_is_made_only_when_the_user_agrees(user, tmp_path):
+    (tmp_path / "other").mkdir()
+    user.choose("Open another library…")
+    user.pick_file(tmp_path / "other")
+    assert list((tmp_path / "other").iterdir()) == []
+    user.wait()
+    user.answer()
+    user.until(lambda: not user.window.isVisible())
+    assert user.window.next_library == tmp_path / "other"
+
+
+def test_a_damaged_library_is_refused_untouched(qapp, tmp_path, capsys):
+    (tmp_path / "library.sqlite").write_bytes(b"damaged " * 999)
+    assert app.run([], tmp_path, False) == 1
+    assert "is damaged" in capsys.readouterr().err
+    assert (tmp_path / "library.sqlite").read_bytes() == b"damaged " * 999

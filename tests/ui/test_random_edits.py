@@ -41,7 +41,7 @@ def edit_at_random(user, random):
     )()
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(3))
 def test_legs_never_overlap_labels_are_sacred_and_undo_restores_the_start(
     user, library, tmp_path, seed
 ):

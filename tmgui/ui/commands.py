@@ -57,7 +57,8 @@ class Commands(QObject):
         short: str = "",
     ) -> QAction:
         """`keys` are parted by spaces. `short` is what a button says. `when` enables it."""
-        action = self._named[name] = self.menu(menu).addAction(name.replace("&", "&&"))
+        action = self.menu(menu).addAction(name.replace("&", "&&"))
+        self._named.setdefault(name, action)  # a mode that the user calls "undo" hides nothing
         action.setShortcuts([QKeySequence(key) for key in keys.split()])
         action.setIconText(short or name.rstrip("…"))
         action.setToolTip(plain_tip(f"{name} ({keys_of(action)})" if keys else name))
@@ -86,6 +87,7 @@ class Commands(QObject):
     def clear(self, menu: str) -> None:
         for action in self.menu(menu).actions():
             self._conditions.pop(action, None)
+            self._named = {name: kept for name, kept in self._named.items() if kept is not action}
         self.menu(menu).clear()
 
     def attempt(self, run: Callable[[], object]) -> None:

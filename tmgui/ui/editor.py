@@ -136,6 +136,8 @@ class Editor(QObject):
     def _do(self, name: str, edit: Edit, select: Span | None = None) -> None:
         day, before = self._session.day, self._session.selection
         assert day
+        if self._session.library.labels.between(day.person, edit.start, edit.end) == [*edit.labels]:
+            return
         self._apply(_Step(name, day.person, day.date, edit, select, before), self.undoable)
         self.redoable.clear()
         self.edited.emit()

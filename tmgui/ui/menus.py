@@ -50,6 +50,7 @@ def add_file(window: "MainWindow") -> None:
         when=lambda: inspector.explanation,
     )
     menu.addSeparator()
+    add("Open another library…", window.upkeep.switch_library)
     add("Quit", window.close, "Ctrl+Q")
 
 
@@ -233,6 +234,6 @@ def add_library(window: "MainWindow") -> None:
 
 def add_help(window: "MainWindow") -> None:
     commands = window.commands
-    menus = [commands.menu(name) for name in (MODE, LABEL, EDIT, GO, VIEW)]
+    menus = [[*map(commands.menu, names)] for names in ([MODE], [LABEL, EDIT], [GO], [VIEW])]
     commands.add(HELP, "Keys", lambda: show_keys(window, menus), "F1 ?", "keyboard-outline")
     commands.add(HELP, "About tmgui", lambda: show_about(window, window.session.library.folder))

@@ -62,15 +62,18 @@ class Transfers:
     def import_paths(self, paths: Sequence[Path], person: str | None = None) -> None:
         arguments = (self._session.library, list(paths), person)
         job = Job("tmgui.workflows.importing:import_paths", arguments, "Importing")
-        job.done = partial(self._show_imported, paths, person)
+        job.done = partial(self._show_imported, paths, person, len(self._window.editor.undoable))
         self._window.run(job)
 
-    def _show_imported(self, paths: Sequence[Path], person: str | None, result: "Imported") -> None:
+    def _show_imported(
+        self, paths: Sequence[Path], person: str | None, edits: int, result: "Imported"
+    ) -> None:
         window, session = self._window, self._session
         if sources := result.added or result.already_there:
             first = min(sources, key=lambda source: (source.person, not source.fixes, source.start))
-            window.open_source(first)
-            window.analyst.analyse_rest()
+            if edits == len(window.editor.undoable):  # or else the user is at work on a day
+                window.open_source(first)
+            window.analyst.analyse_library()
         unexplained = next((failure for failure in result.failures if failure.columns), None)
         failures = [str(failure) for failure in result.failures]
         if result.added or (sources and person != SAMPLE_PERSON):
@@ -138,10 +141,15 @@ class Transfers:
         ExportDialog(self._window, self._session, pick).open()
 
     def _export(self, request: "Request", path: Path) -> None:
+        window, say = self._window, self._window.status.say
         arguments = (self._session.library, path, request.person, request.within)
         job = Job(request.function, arguments, "Exporting")
-        job.done = lambda legs: self._window.status.say(f"Exported {count(legs, 'leg')} to {path}")
-        self._window.run(job)
+        job.done = lambda legs: say(f"Exported {count(legs, 'leg')} to {path}")
+        job.cancelled = lambda: say("Nothing was exported.")
+        if request.beyond_the_day and window.analyst.hold_until_analysed(request.person, job):
+            say("The export will follow the analysis, so that no day is missing from it.")
+        else:
+            window.run(job)
 
     def save_picture(self, what: str, widget: QWidget) -> None:
         """At twice the screen's resolution, as for print."""

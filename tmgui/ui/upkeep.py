@@ -8,13 +8,15 @@ from typing import TYPE_CHECKING, Any
 from zoneinfo import available_timezones
 
 from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QFileDialog
 
 from tmgui.core.errors import TmguiError
 from tmgui.core.units import MINUTE
 from tmgui.library import backups
+from tmgui.library.schema import DATABASE
 from tmgui.library.sources import Source
 from tmgui.library.store import Library
-from tmgui.ui.dialogs.basic import Dialog, ask_text, confirm
+from tmgui.ui.dialogs.basic import Dialog, ask_text, confirm, pick_files
 from tmgui.ui.jobs.worker import Job
 from tmgui.ui.map.tiles import cache_folder
 from tmgui.ui.widgets import Table, label
@@ -92,6 +94,26 @@ class Upkeep:
         body = [label(about, "muted", wrap=True), table]
         Dialog(self._window, "Restore labels", body, "Restore", restore).open()
 
+    def switch_library(self) -> None:
+        window = self._window
+
+        def switch(folder: Path) -> None:
+            Library(folder).close()  # a damaged one is refused while this window is still open
+            window.next_library = folder
+            QTimer.singleShot(0, window, window.close)
+
+        def check(folders: list[Path]) -> None:
+            if (folders[0] / DATABASE).exists():
+                switch(folders[0])
+            else:
+                about = [label(f"{folders[0]} holds none yet.", wrap=True)]
+                Dialog(
+                    window, "Make a new library?", about, "Make it", lambda: switch(folders[0])
+                ).open()
+
+        folders = QFileDialog.FileMode.Directory
+        pick_files(window, self._session.preferences, "Open a library's folder", check, folders)
+
     def choose_zone(self) -> None:
         library, person = self._session.library, str(self._session.person)
 
@@ -111,6 +133,7 @@ class Upkeep:
         def remove() -> None:
             window.editor.forget()
             window.quick.abandon()
+            self._session.library.set_setting("shown", (None, None))
             shutil.rmtree(cache_folder(), ignore_errors=True)  # the tiles show where they went
             self._change("Removing a person", "sources:remove_person", person, then=restart)
 
@@ -153,7 +176,7 @@ class Upkeep:
     def _change_sources(self, title: str, function: str, sources: list[Source], *more: str) -> None:
         def show() -> None:
             self._session.reopen()
-            self._window.analyst.analyse_rest()
+            self._window.analyst.analyse_library()
 
         for source in sources:
             then = show if source is sources[-1] else None

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
     QFrame,
+    QGridLayout,
     QHeaderView,
     QLabel,
     QLayout,
@@ -146,6 +147,15 @@ class Tools(QWidget):
             each.setToolButtonStyle(style)
 
 
+def grid(across: int, down: int) -> QGridLayout:
+    """With these gaps between its cells."""
+    layout = QGridLayout()
+    layout.setHorizontalSpacing(across)
+    layout.setVerticalSpacing(down)
+    layout.setContentsMargins(0, 0, 0, 0)
+    return layout
+
+
 class Card(QFrame):
     def __init__(self, layout: QLayout | None = None) -> None:
         super().__init__()
@@ -226,7 +236,8 @@ class Table(QTableView):
         mode_of: Callable[[Any], str] | None = None,
     ) -> None:
         """Columns with no width, or one of 0, share what is left. "Mode" shows `mode_of`'s icon."""
-        super().__init__(showGrid=False, wordWrap=False, tabKeyNavigation=False)
+        super().__init__(showGrid=False, wordWrap=False)
+        self.setTabKeyNavigation(False)
         self._model = _Rows(self, columns)
         self._model.numeric, self._model.mode_of = numeric, mode_of
         self.setModel(self._model)

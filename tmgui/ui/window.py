@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QMimeData, QSize, Qt, QTimer
+from PySide6.QtCore import QByteArray, QMimeData, QSize, Qt, QTimer, SignalInstance
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QIcon
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
@@ -45,13 +45,15 @@ class MainWindow(QMainWindow):
     """`quick` answers questions about the day shown, and `long` does the jobs given to `run`."""
 
     def __init__(self, library: Library, quick: Worker, long: Worker) -> None:
-        super().__init__(acceptDrops=True)
+        super().__init__()
+        self.setAcceptDrops(True)
         self.quick, self.long = quick, long
         self.session = session = Session(library, Preferences())
         self._apply_theme()
         self.setWindowIcon(QIcon(str(RESOURCES / "icon.svg")))
         self.page = "Diary"
         self._may_close = False
+        self.next_library: Path | None = None  # to open once this window has closed
         self.reporter = Reporter(self)
         self.editor, self.analyst = Editor(session), Analyst(session, quick, long)
         self.commands = Commands(self.menuBar(), session.preferences)
@@ -131,12 +133,12 @@ class MainWindow(QMainWindow):
 
     def _connect(self) -> None:
         session, analyst, editor = self.session, self.analyst, self.editor
-        self._links = [
-            QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme),
-            *(w.finished.connect(session.catch_up) for w in (self.quick, self.long)),
-            *(w.failed.connect(self.reporter.report) for w in (self.quick, self.long)),
+        self._outside_links: list[tuple[SignalInstance, Callable]] = [  # they outlive the window
+            (QGuiApplication.styleHints().colorSchemeChanged, self._apply_theme),
+            *((worker.finished, session.catch_up) for worker in (self.quick, self.long)),
+            *((worker.failed, self.reporter.report) for worker in (self.quick, self.long)),
         ]
-        links: list[tuple[object, Callable]] = [
+        links: list[tuple[SignalInstance, Callable]] = [
             (self._watch.timeout, session.catch_up),
             (session.said, self.status.say),
             (session.library_changed, self._follow_library),
@@ -149,13 +151,12 @@ class MainWindow(QMainWindow):
             (editor.edited, self.status.hush),
             (editor.pieces_made, analyst.reclassify),
             (analyst.device_known, self.status.device.setText),
-            (analyst.changed, self._report_analysis),
             (self.diary.inspector.explained, self.commands.refresh),
             (self.sources.chosen_changed, self.commands.refresh),
             (self.summary.leg_clicked, self._open_leg),
         ]
-        for signal, slot in links:
-            signal.connect(slot)  # type: ignore[attr-defined]
+        for signal, slot in self._outside_links + links:
+            signal.connect(slot)
 
     def _apply_theme(self) -> None:
         theme.apply(self.session.preferences["appearance"])
@@ -169,10 +170,6 @@ class MainWindow(QMainWindow):
     def _show_title(self) -> None:
         person = self.session.person
         self.setWindowTitle(f"{person.replace('[*]', '[*][*]')} – tmgui" if person else "tmgui")
-
-    def _report_analysis(self) -> None:
-        if self.analyst.problem:
-            self.reporter.report(self.analyst.problem)
 
     def _open_leg(self, leg: Leg) -> None:
         self.show_page("Diary")
@@ -189,8 +186,9 @@ class MainWindow(QMainWindow):
         self.transfers.offer_import(_dropped(event.mimeData()))
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        job = self.long.job
-        if job and not job.background and not self._may_close:
+        unfinished = [self.long.job, *(job for _, job in self.analyst.held)]
+        job = next((job for job in unfinished if job and not job.background), None)
+        if job and not self._may_close:
             event.ignore()
             about = f"“{job.title}” has not finished. Your labels are saved either way."
             confirm(self, "Stop and quit?", about, "Quit", partial(QTimer.singleShot, 0, self.quit))
@@ -200,8 +198,9 @@ class MainWindow(QMainWindow):
         self.hide()
         for timer in self.findChildren(QTimer):
             timer.stop()
-        while self._links:
-            self.disconnect(self._links.pop())
+        while self._outside_links:
+            signal, slot = self._outside_links.pop()
+            signal.disconnect(slot)
         self.quick.abandon()
         self.long.abandon()
         self.diary.map.close_background()

@@ -36,7 +36,7 @@ class BackgroundDialog(Dialog):
         self.address = QLineEdit(where if online else OPENSTREETMAP)
         self.credit = QLineEdit(preferences["background_credit"])
         self.credit.setPlaceholderText("Credit to show, if the provider is not OpenStreetMap")
-        body = [
+        body: list[Item] = [
             self.nothing,
             _under(label("The person's other tracks give the context.", "caption")),
             self.file,

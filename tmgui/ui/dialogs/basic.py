@@ -11,13 +11,15 @@ from tmgui.ui.preferences import Preferences
 from tmgui.ui.widgets import STRETCH, Item, button, chooser, column, label, row
 from tmgui.ui.words import sentence
 
+_FRAME_AND_PANELS = 100
+
 
 class Dialog(QDialog):
     """`answered` runs on OK. If it raises a TmguiError, the dialog says why and stays open."""
 
     def __init__(
         self,
-        parent: QWidget,
+        parent: QWidget | None,
         title: str,
         body: Sequence[Item],
         verb: str = "",
@@ -38,8 +40,10 @@ class Dialog(QDialog):
         heading = label(title, "title", wrap=True)
         self.setLayout(column(heading, *body, self.problem, 4, self.buttons, gap=10, margin=20))
         self.cancel.setVisible(bool(verb))
-        self.setMinimumWidth(width)
-        self.resize(width, max(self.heightForWidth(width), self.minimumSizeHint().height()))
+        least = self.minimumSizeHint()
+        self.setMinimumWidth(width := max(width, least.width()))
+        tallest = self.screen().availableSize().height() - _FRAME_AND_PANELS
+        self.resize(width, max(min(self.heightForWidth(width), tallest), least.height()))
 
     def accept(self) -> None:
         try:

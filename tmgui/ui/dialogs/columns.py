@@ -5,13 +5,13 @@ from operator import itemgetter
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QScrollArea, QWidget
+from PySide6.QtWidgets import QScrollArea, QWidget
 
 from tmgui.core.errors import TmguiError
 from tmgui.core.reading import Failure
 from tmgui.formats.roles import ROLES
 from tmgui.ui.dialogs.basic import Dialog
-from tmgui.ui.widgets import Line, chooser, label
+from tmgui.ui.widgets import Line, chooser, grid, label
 
 _SAMPLES = 3
 _MOST_COLUMNS = 200
@@ -27,10 +27,10 @@ class ColumnsDialog(Dialog):
         table = failure.columns
         assert table
         role_of = {name: role for role, name in table.guess.items()}
-        grid = QGridLayout(horizontalSpacing=14, verticalSpacing=5)
-        grid.setContentsMargins(0, 0, 8, 0)
+        layout = grid(14, 5)
+        layout.setContentsMargins(0, 0, 8, 0)
         for place, title in enumerate(("Column", "Holds", "First rows")):
-            grid.addWidget(label(title, "caption"), 0, place)
+            layout.addWidget(label(title, "caption"), 0, place)
         self.choosers = {}
         for number, name in enumerate(table.header[:_MOST_COLUMNS]):
             roles = chooser({"Not needed": None} | {words: role for role, words in ROLES.items()})
@@ -41,12 +41,12 @@ class ColumnsDialog(Dialog):
             for cell, words in zip(cells, (name, "  |  ".join(values)), strict=True):
                 cell.setText(words)
             for place, widget in enumerate((cells[0], roles, cells[1])):
-                grid.addWidget(widget, number + 1, place)
-        grid.setColumnStretch(0, 1)
-        grid.setColumnStretch(2, 3)
-        grid.setRowStretch(grid.rowCount(), 1)
+                layout.addWidget(widget, number + 1, place)
+        layout.setColumnStretch(0, 1)
+        layout.setColumnStretch(2, 3)
+        layout.setRowStretch(layout.rowCount(), 1)
         rows = QWidget()
-        rows.setLayout(grid)
+        rows.setLayout(layout)
         scroller = QScrollArea(widgetResizable=True)
         scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         scroller.setWidget(rows)

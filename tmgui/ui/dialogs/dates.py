@@ -18,6 +18,7 @@ class DateRange(QWidget):
         self.fields = QDateEdit(), QDateEdit()
         for field in self.fields:
             field.setDisplayFormat("yyyy-MM-dd")
+            field.setDateRange(QDate(1900, 1, 1), QDate(2200, 1, 1))
             field.setCalendarPopup(True)
             field.setKeyboardTracking(False)
             field.setMinimumWidth(124)

@@ -9,8 +9,8 @@ from tmgui.core.explanation import Explanation
 from tmgui.ui import theme
 from tmgui.ui.dialogs.basic import Dialog
 from tmgui.ui.panels import insight
-from tmgui.ui.widgets import STRETCH, Line, Table, button, chooser, column, label, row
-from tmgui.ui.words import mode_title, percent
+from tmgui.ui.widgets import STRETCH, Item, Line, Table, button, chooser, column, label, row
+from tmgui.ui.words import percent
 
 _SIDE = 256
 _FEATURES_LISTED = 40
@@ -51,8 +51,8 @@ class ExplanationDialog(Dialog):
             label("This leg", "heading"),
             label(f"Blue speaks for {about.mode}, orange against"),
         )
-        for title in (*titles, self.compared):
-            title.setFixedSize(_SIDE, 30)
+        for heading in (*titles, self.compared):
+            heading.setFixedSize(_SIDE, 30)
         images = row(
             *(column(titles[0], self.own), STRETCH, column(self.compared, self.typical), STRETCH),
             column(titles[1], self.influence),
@@ -61,8 +61,13 @@ class ExplanationDialog(Dialog):
             f"{part}: {max(said, key=said.__getitem__)} {percent(max(said.values()))}"
             for part, said in about.opinions.items()
         )
-        body = [label(_INTRODUCTION, "caption", wrap=True), images, self.readout, self.features]
-        title = f"Why {about.classifier} sees {mode_title(about.mode).lower()}"
+        body: list[Item] = [
+            label(_INTRODUCTION, "caption", wrap=True),
+            images,
+            self.readout,
+            self.features,
+        ]
+        title = f"Why {about.classifier} sees {about.mode}"
         super().__init__(parent, title, [*body, label(opinions, "caption", wrap=True)], width=840)
         self.buttons.insertWidget(0, button("Save the image…", lambda: save(self, self.own.image)))
         for image in (self.own, self.typical, self.influence):

@@ -10,7 +10,7 @@ from tmgui.formats.writers import SUFFIXES
 from tmgui.ui.dialogs.basic import Dialog
 from tmgui.ui.dialogs.dates import DateRange
 from tmgui.ui.session import Session
-from tmgui.ui.widgets import STRETCH, chooser, column, label, row
+from tmgui.ui.widgets import STRETCH, Item, chooser, column, label, row
 from tmgui.ui.words import long_date
 
 _DIARY = "tmgui.workflows.exporting:export"
@@ -26,6 +26,7 @@ class Request:
     filename: str
     person: str | None
     within: Any
+    beyond_the_day: bool
 
 
 class ExportDialog(Dialog):
@@ -49,7 +50,13 @@ class ExportDialog(Dialog):
         selection, today, dated, person, library = self.scopes.values()
         selection.setEnabled(bool(session.selected_legs))
         scopes = column(selection, today, row(dated, self.range, STRETCH), person, library, gap=8)
-        body = [label("What", "heading"), scopes, 4, label("As", "heading"), self.format]
+        body: list[Item] = [
+            label("What", "heading"),
+            scopes,
+            4,
+            label("As", "heading"),
+            self.format,
+        ]
         super().__init__(parent, "Export", body, "Save as…", lambda: asked(self._request()))
         person.setChecked(True)
 
@@ -66,4 +73,5 @@ class ExportDialog(Dialog):
         }[scope]
         function, suffix = _FORMATS[self.format.currentText()]
         name = "labels" if suffix == ".txt" else name + "-features" * (function == _FEATURES)
-        return Request(function, name + suffix, None if scope == "library" else day.person, within)
+        person = None if scope == "library" else day.person
+        return Request(function, name + suffix, person, within, scope not in ("selection", "day"))

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QGridLayout, QMenu, QWidget
 
 from tmgui.ui.commands import keys_of
 from tmgui.ui.dialogs.basic import Dialog, tell
-from tmgui.ui.widgets import STRETCH, column, label, row
+from tmgui.ui.widgets import STRETCH, column, grid, label, row
 
 _MOUSE = (
     "On the timeline, drag a boundary to move it, drag anywhere else to select a span, and scroll"
@@ -15,17 +15,19 @@ _MOUSE = (
 )
 
 
-def show_keys(parent: QWidget, menus: list[QMenu]) -> None:
-    columns = []
-    for menu in menus:
-        grid = QGridLayout(horizontalSpacing=8, verticalSpacing=3)
-        keyed = [action for action in menu.actions() if keys_of(action)]
-        for place, action in enumerate(keyed):
-            grid.addWidget(label(keys_of(action), "key"), place, 0, Qt.AlignmentFlag.AlignRight)
-            grid.addWidget(label(_name(action.text())), place, 1)
-        columns.append(column(label(_name(menu.title()), "heading"), grid, STRETCH))
-    body = [row(*columns, gap=22), label(_MOUSE, "muted", wrap=True)]
-    Dialog(parent, "Keys", body, width=1000).open()
+def show_keys(parent: QWidget, columns: list[list[QMenu]]) -> None:
+    lists = [column(*map(_keys_in, menus), STRETCH, gap=12) for menus in columns]
+    Dialog(parent, "Keys", [row(*lists, gap=26), label(_MOUSE, "muted", wrap=True)]).open()
+
+
+def _keys_in(menu: QMenu) -> QGridLayout:
+    cells = grid(8, 3)
+    cells.addWidget(label(_name(menu.title()), "heading"), 0, 0, 1, 2)
+    cells.setColumnStretch(1, 1)
+    for place, action in enumerate(filter(keys_of, menu.actions()), 1):
+        cells.addWidget(label(keys_of(action), "key"), place, 0, Qt.AlignmentFlag.AlignRight)
+        cells.addWidget(label(_name(action.text())), place, 1)
+    return cells
 
 
 def _name(menu_text: str) -> str:

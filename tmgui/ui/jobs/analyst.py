@@ -1,5 +1,6 @@
 """When the models are asked: for the day shown, for new pieces of legs, and for the backlog."""
 
+from datetime import date
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
@@ -24,7 +25,10 @@ class Analyst(QObject):
         self._day_job: Job | None = None
         self._backlog_job: Job | None = None
         self._started = False
+        self._in_hand: set[tuple[str, date]] = set()
+        self.held: list[tuple[str | None, Job]] = []
         self.problem: Exception | None = None
+        self._reported = ""
         session.day_changed.connect(self.analyse_day)
 
     @property
@@ -35,35 +39,50 @@ class Analyst(QObject):
     def start(self) -> None:
         self._started = True
         self._warm_up()
-        self.analyse_day()
-        self.analyse_rest()
+        self.analyse_library()
 
     def use_new_models(self) -> None:
         """Call after another model was made active."""
         self._warm_up()
-        self.analyse_day()
-        self.analyse_rest(everyone=True)
+        self.analyse_library(everyone=True)
         self.models_changed.emit()
 
     def analyse_day(self) -> None:
         day = self._session.day
-        if self._started and day:
+        self._day_job = None
+        if self._started and day and (day.person, day.date) not in self._in_hand:
             job = Job(_ANALYSE, (self._session.library, day.person, (day.start, day.end)))
             job.topic, job.done = _DAY, lambda _: self._day_ended(job, None)
             job.failed = partial(self._day_ended, job)
             self._day_job, self.problem = self._quick.submit(job), None
-            self.changed.emit()
+        self.changed.emit()
 
-    def analyse_rest(self, everyone: bool = False) -> None:
+    def analyse_library(self, everyone: bool = False) -> None:
+        """After the points or the models changed: the day shown first, and then the backlog."""
+        self._in_hand.clear()
+        if everyone or not self._session.touched:
+            self.analyse_day()
         library, shown = self._session.library, self._session.person
         people = sorted(library.people(), key=lambda person: person != shown)
         self._backlog = [(p, DAWN, DUSK) for p in people if everyone or library.stale.ranges(p)]
         if self._backlog_job is None:
             self._continue()
 
+    def hold_until_analysed(self, person: str | None, job: Job) -> bool:
+        """Keep a long job back while the person, or with None anyone, is in the backlog."""
+        running = self._backlog_job
+        held = bool(running and (self._awaits(person) or person in (None, running.arguments[1])))
+        if held:
+            self.held.append((person, job))
+            self._backlog.sort(key=lambda item: item[0] != person)
+        return held
+
+    def _awaits(self, person: str | None) -> bool:
+        return any(person in (None, name) for name, _, _ in self._backlog)
+
     def give_way(self) -> None:
         """Let a job that the user asked for go first. What was analysed so far is kept."""
-        if job := self._backlog_job:
+        if (job := self._backlog_job) and job.cancelled != self._continue:
             self._backlog.insert(0, (job.arguments[1], *job.arguments[2]))
             job.cancelled = self._continue
             self._long.cancel(job)
@@ -75,7 +94,8 @@ class Analyst(QObject):
     def hold_day(self) -> None:
         """The user has begun to edit, so legs that are there must not shift any more."""
         day = self._session.day
-        if day and self._day_job is not self._quick.job and any(x.probabilities for x in day.legs):
+        if day and any(leg.probabilities for leg in day.legs):
+            self._in_hand.add((day.person, day.date))
             self._quick.drop(_DAY)
             self._day_job = None
 
@@ -87,18 +107,29 @@ class Analyst(QObject):
 
     def _fail_to_load(self, error: Exception) -> None:
         self.device_known.emit("The models could not be loaded")
-        self._quick.failed.emit(error)
+        self._report(error)
 
     def _day_ended(self, job: Job, problem: Exception | None) -> None:
         if job is self._day_job:
             self._day_job, self.problem = None, problem
             self.changed.emit()
+            if problem:
+                self._report(problem)
+
+    def _report(self, problem: Exception) -> None:
+        """A broken model fails on every day, and the user need hear of it only once."""
+        if str(problem) != self._reported:
+            self._reported = str(problem)
+            self._quick.failed.emit(problem)
 
     def _continue(self) -> None:
         self._backlog_job = None
         library, day = self._session.library, self._session.day
         people = library.people()
         self._backlog = [item for item in self._backlog if item[0] in people]
+        for whose, held in [item for item in self.held if not self._awaits(item[0])]:
+            self.held.remove((whose, held))
+            self._long.submit(held)
         if not self._backlog:
             return
         person, start, end = self._backlog.pop(0)
@@ -112,8 +143,10 @@ class Analyst(QObject):
         self._backlog_job = self._long.submit(job)
 
     def _stop(self) -> None:
-        self._backlog_job, self._backlog = None, []
+        dropped, self.held, self._backlog_job, self._backlog = self.held, [], None, []
+        for _, job in dropped:
+            job.cancelled()
 
     def _fail(self, error: Exception) -> None:
         self._stop()
-        self._long.failed.emit(error)
+        self._report(error)

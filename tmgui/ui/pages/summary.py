@@ -145,11 +145,13 @@ class SummaryPage(QWidget):
             f"{far} in {duration(sum(t.time for t in trips))} of travel" * bool(trips)
         )
         chosen = self.mode.currentData()
-        self.mode.clear()
-        self.mode.addItem("Every mode", None)
-        for mode in in_table_order({*summary.by_mode, chosen} - {None}):
-            self.mode.addItem(theme.mode_icon(mode), mode_title(mode), mode)
-        self.mode.setCurrentIndex(max(self.mode.findData(chosen), 0))
+        modes = in_table_order({*summary.by_mode, chosen} - {None})
+        if [None, *modes] != [self.mode.itemData(place) for place in range(self.mode.count())]:
+            self.mode.clear()
+            self.mode.addItem("Every mode", None)
+            for mode in modes:
+                self.mode.addItem(theme.mode_icon(mode), mode_title(mode), mode)
+            self.mode.setCurrentIndex(max(self.mode.findData(chosen), 0))
 
     def _take_legs(self, legs: list[Leg]) -> None:
         if legs[:_MOST_LEGS] != self.legs.rows:

@@ -3,11 +3,12 @@
 from bisect import bisect_left, bisect_right
 from calendar import day_abbr
 from datetime import date, timedelta
+from functools import partial
 from itertools import groupby
 
-from PySide6.QtCore import QEvent, QRectF, Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QAction, QMouseEvent, QPainter
-from PySide6.QtWidgets import QMenu, QToolButton, QWidget
+from PySide6.QtWidgets import QMenu, QSizePolicy, QToolButton, QWidget
 
 from tmgui.ui import theme
 from tmgui.ui.painting import CENTRE, NO_BRUSH, box, disc, pen, square, text
@@ -77,8 +78,8 @@ class MonthGrid(Drawing):
         self.setCursor(Qt.CursorShape.PointingHandCursor if day else Qt.CursorShape.ArrowCursor)
         self.setToolTip(f"{long_date(day)}: {percent(self.reviewed[day])} reviewed" if day else "")
 
-    def mousePressEvent(self, event: QMouseEvent | QEvent) -> None:
-        if isinstance(event, QMouseEvent) and (day := self._day_at(event)):
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if day := self._day_at(event):
             self._session.open(self._session.person, day)
 
 
@@ -104,6 +105,7 @@ class Calendar(QWidget):
         self.title.setMenu(self._menu)
         heading = row(tool(self.earlier), STRETCH, self.title, STRETCH, tool(self.later), gap=0)
         self.setLayout(column(heading, self.grid, gap=2))
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         session.day_changed.connect(self._follow_day)
         session.legs_changed.connect(self._show_today)
         session.library_changed.connect(self._reload)
@@ -153,7 +155,7 @@ class Calendar(QWidget):
         for year, months in groupby(self._months, key=lambda month: month.year):
             menu = self._menu.addMenu(str(year)) if len(self._months) > 18 else self._menu
             for month in months:
-                menu.addAction(f"{month:%B %Y}", lambda month=month: self._open(month))
+                menu.addAction(f"{month:%B %Y}", partial(self._open, month))
 
     def _open(self, month: date) -> None:
         if person := self._session.person:

@@ -15,7 +15,7 @@ from tmgui.ui.panels.insight import InsightImage, deciding, describe, feature_na
 from tmgui.ui.panels.legs import DOUBTFUL
 from tmgui.ui.session import Session
 from tmgui.ui.theme import COLOURS
-from tmgui.ui.widgets import STRETCH, Card, Drawing, Line, button, column, label, row
+from tmgui.ui.widgets import STRETCH, Card, Drawing, Line, button, column, label, plain_tip, row
 from tmgui.ui.words import duration, mode_title, percent, time_of_day
 
 _BARS = 3
@@ -165,6 +165,7 @@ class Inspector(Card):
     def _show(self) -> None:
         session, leg = self._session, self._session.leg
         self.verdict.update()
+        self.verdict.setToolTip(plain_tip(leg.reason if leg else ""))
         self.note.show_leg(leg)
         moving = leg and is_travel(leg.mode)
         about = (session.person, leg.start, leg.end) if leg and moving else None

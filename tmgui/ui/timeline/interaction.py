@@ -75,7 +75,7 @@ class Timeline(TimelineView):
         elif self._dragged or abs(x - self._pressed) > 3:
             self._dragged = True
             self._drag(self._pressed, x, event.buttons())
-        self._session.set_hover(self._whole_second(x))
+        self._session.set_hover(self._whole_second(x) if self.grip is None else self.grip)
         self.update()
 
     def _drag(self, origin: float, x: float, buttons: Qt.MouseButton) -> None:

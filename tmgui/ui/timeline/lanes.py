@@ -17,6 +17,7 @@ from tmgui.ui.theme import COLOURS
 from tmgui.ui.timeline.scale import Scale
 from tmgui.ui.words import Unit, mode_title, percent
 
+_WALKING = 4  # near enough, in km/h or mph
 AXES = {"x": QColor("#D55E00"), "y": QColor("#009E73"), "z": QColor("#3D8FD6")}
 
 
@@ -74,7 +75,8 @@ class Lane:
             for side in ("low", "high")
         )
         if self.from_zero:
-            low, high = 0, max(np.quantile(lows, 0.995), np.quantile(highs, 0.95), 4) * 1.2
+            moving = np.append(highs[highs > _WALKING / 2], _WALKING)
+            low, high = 0, 1.2 * max(np.quantile(lows, 0.995), np.quantile(moving, 0.9), _WALKING)
         else:
             low = np.quantile(lows, 0.005)
             high = max(np.quantile(highs, 0.995), low + 0.5)

@@ -1,6 +1,6 @@
 """The row of modes under the timeline: a legend, a reminder of the keys, and buttons."""
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QAction, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
@@ -32,7 +32,7 @@ class ModeButton(QAbstractButton):
     def minimumSizeHint(self) -> QSize:
         return QSize(20, 42)
 
-    def paintEvent(self, event: QPaintEvent | QEvent) -> None:
+    def paintEvent(self, event: QPaintEvent) -> None:
         with painting(self) as painter:
             self._draw(painter, QRectF(self.rect()))
 

@@ -43,7 +43,7 @@ class Scale:
         loose = uncovered([Label(start, end) for start, end in heard], named)
         trips += [(span.start, span.end) for span in loose]  # data that no leg accounts for
         spans = trips + [(leg.start, leg.end) for leg in legs]
-        knots = np.unique(np.clip(spans or heard or [day.start, day.end], day.start, day.end))
+        knots = np.unique(np.clip(spans or heard or [(day.start, day.end)], day.start, day.end))
         if len(knots) < 2:
             knots = knots + np.array([-MINUTE, MINUTE])
         if not squeeze:
@@ -57,7 +57,7 @@ class Scale:
 
     @property
     def zoomed(self) -> bool:
-        return self.high - self.low < 1
+        return self.high - self.low < 0.999
 
     def share(self, time: Any) -> Any:
         """How far across the view a time lies."""

@@ -13,7 +13,7 @@ from tmgui.ui.theme import COLOURS
 from tmgui.ui.timeline import ribbon
 from tmgui.ui.timeline.plots import Plots
 from tmgui.ui.timeline.scale import Scale
-from tmgui.ui.widgets import Drawing
+from tmgui.ui.widgets import STRETCH, Drawing, button, column, row
 
 _LEFT, _RIGHT = 34, 8
 _RIBBON, _AXIS = 30, 20
@@ -28,6 +28,10 @@ class TimelineView(Drawing):
         self.scale: Scale | None = None
         self.grip: int | None = None  # the time of the boundary under the mouse, or being dragged
         self._picture: QPixmap | None = None
+        self.way_out = button("Whole day (F)", lambda: session.zoom_asked.emit(None), "small")
+        self.way_out.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.way_out.setCursor(Qt.CursorShape.ArrowCursor)
+        self.setLayout(column(row(STRETCH, self.way_out, _RIGHT), STRETCH))
         session.legs_changed.connect(self._show_legs)
         session.day_changed.connect(self._forget_scale)
         session.selection_changed.connect(self._reveal_selection)
@@ -57,6 +61,7 @@ class TimelineView(Drawing):
 
     def set_scale(self, scale: Scale | None) -> None:
         self.scale = scale
+        self.way_out.setVisible(bool(scale and scale.zoomed))
         self._redraw()
 
     def reveal(self, start: int, end: int) -> None:
