@@ -37,6 +37,7 @@ def list_models(context: typer.Context, folder: LibraryOption = None) -> None:
             ]
             for model in models.list_models(library)
         ]
+        rows += [[name, "damaged", "", "", ""] for name in models.unreadable_models(library)]
     print(aligned([["model", "kind", "architecture", "made", "active for"], *rows]))
 
 

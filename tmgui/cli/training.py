@@ -14,7 +14,7 @@ from tmgui.workflows.experiments.plan import Device, Plan, Validation
 if TYPE_CHECKING:
     from tmgui.library.store import Library
 
-_NAMES = {kind: [row.name for row in architectures(kind)] for kind in ("gps", "sensor")}  # type: ignore[arg-type]
+_NAMES = {kind: [row.name for row in architectures(kind)] for kind in ("gps", "sensor")}
 _ARCHITECTURES = f"For GPS: {', '.join(_NAMES['gps'])}. For sensors: {', '.join(_NAMES['sensor'])}."
 
 

@@ -14,6 +14,7 @@ from tmgui.learning.architectures import Kind
 
 FORMAT_VERSION = 1
 CARD = "card.json"
+OWN_LABELS = {"name": "A library's labels", "credit": "its user", "terms": "private"}
 
 
 @dataclass(frozen=True)
@@ -60,9 +61,14 @@ def read_card(folder: Path) -> Card:
         if fields["format_version"] > FORMAT_VERSION:
             raise TmguiError(f"{folder}: this model was made by a newer tmgui; please upgrade")
         card = Card(**fields)
-        if card.kind not in ("gps", "sensor"):
+        words = [card.name, card.architecture, card.inputs, card.command, card.notes, card.created]
+        words += card.classes
+        words += [credit[key] for credit in card.data for key in ("name", "credit", "terms")]
+        worded = all(isinstance(each, str) for each in words)
+        scored = all(isinstance(score, int | float) for score in card.scores.values())
+        if card.kind not in ("gps", "sensor") or not (worded and scored):
             raise ValueError(card.kind)
-    except (OSError, ValueError, KeyError, TypeError) as error:
+    except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
         raise TmguiError(f"{folder}: not a tmgui model (no readable {CARD})") from error
     return card
 

@@ -5,6 +5,7 @@ import shutil
 import tempfile
 import zipfile
 import zlib
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -43,8 +44,18 @@ def _own_folders(library: Library) -> list[Path]:
 
 
 def list_models(library: Library) -> list[Model]:
-    own = [Model(folder.name, folder, read_card(folder)) for folder in _own_folders(library)]
-    return [*map(bundled_model, KINDS), *own]
+    """Those whose card can be read."""
+    models = [bundled_model(kind) for kind in KINDS]
+    for folder in _own_folders(library):
+        with suppress(TmguiError):
+            models.append(Model(folder.name, folder, read_card(folder)))
+    return models
+
+
+def unreadable_models(library: Library) -> list[str]:
+    """The ids of the others, which can only be deleted."""
+    readable = {model.folder for model in list_models(library)}
+    return [folder.name for folder in _own_folders(library) if folder not in readable]
 
 
 def find_model(library: Library | None, name: str) -> Model:
@@ -84,7 +95,8 @@ def users_of(library: Library, model: Model) -> list[str]:
     """In words, whom the model is active for."""
     choices = _choices(library, model.card.kind)
     people = [name for name, ids in choices.items() if name and ids[-1:] == [model.id]]
-    return ["everyone"] * (active_model(library, model.card.kind).id == model.id) + people
+    for_everyone = choices.get(_EVERYONE) or [f"bundled-{model.card.kind}"]
+    return ["everyone"] * (for_everyone[-1] == model.id) + people
 
 
 def activate(library: Library, name: str, person: str | None = None) -> Model:
@@ -141,7 +153,10 @@ def import_model(library: Library, path: Path) -> Model:
     from tmgui.workflows.loading import load_model  # imports torch
 
     model = find_model(None, str(path))
-    load_model(model)
+    try:
+        load_model(model)
+    except TmguiError as error:
+        raise _blaming(path, model.folder, error) from error
     folder = new_folder(library, model.card.name)
     folder.parent.mkdir(exist_ok=True)
     with replacing(folder) as scratch:
@@ -149,6 +164,11 @@ def import_model(library: Library, path: Path) -> Model:
         for file in (CARD, *model.card.files):
             shutil.copyfile(model.folder / file, scratch / file)
     return Model(folder.name, folder, model.card)
+
+
+def _blaming(path: Path, folder: Path, error: TmguiError) -> TmguiError:
+    """The user knows the file, and not the folder that it was unpacked in."""
+    return TmguiError(f"{path}: {str(error).removeprefix(f'{folder}: ')}")
 
 
 _unpacked: list[tempfile.TemporaryDirectory] = []  # each is removed when the program ends
@@ -165,7 +185,7 @@ def _unpacked_for_this_run(path: Path) -> Path:
             archive.extractall(folder)
         verified_card(folder)
     except TmguiError as error:
-        raise TmguiError(f"{path}: {str(error).removeprefix(f'{folder}: ')}") from error
+        raise _blaming(path, folder, error) from error
     except (zipfile.BadZipFile, KeyError, zlib.error, EOFError, RuntimeError) as error:
         raise TmguiError(f"{path}: not a tmgui model, or a damaged one") from error
     return folder

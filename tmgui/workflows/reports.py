@@ -43,7 +43,7 @@ class Report:
 
 def aligned(rows: Sequence[Sequence[str]]) -> str:
     """A table whose first row is its header. Columns of numbers are set to the right."""
-    columns = []
+    columns: list[list[str]] = []
     for cells in zip(*rows, strict=True):
         numbers = all(cell.lstrip("-")[:1].isdigit() for cell in cells[1:] if cell)
         pad = str.rjust if numbers and columns and any(cells[1:]) else str.ljust

@@ -16,6 +16,7 @@ from tmgui.core.track import Track
 from tmgui.core.units import DAY, SECOND
 from tmgui.formats.reader import read_paths
 from tmgui.gps.features import FEWEST_FIXES
+from tmgui.learning.cards import OWN_LABELS
 from tmgui.learning.gps.examples import LabelledTrack, families
 from tmgui.learning.sensor.examples import LabelledRecording
 from tmgui.library.sources import content_digest
@@ -26,8 +27,6 @@ from tmgui.workflows import gps_data, sensor_data
 from tmgui.workflows.experiments.catalogue import Catalogue
 from tmgui.workflows.experiments.plan import Plan
 from tmgui.workflows.importing import sightings
-
-OWN_LABELS = {"name": "A library's labels", "credit": "its user", "terms": "private"}
 
 _NO_CLOCK = 365 * DAY  # a recording with no clock counts from 1970
 
@@ -90,7 +89,7 @@ def _of_library(library: Library, plan: Plan, progress: Progress) -> Iterator[_R
         if plan.kind == "gps":
             tracks += gps_data.library_tracks(library, person)
         else:
-            recordings = list(sensor_data.library_recordings(library, person))
+            recordings = sensor_data.library_recordings(library, person)
             yield from _recordings(recordings, library.clock(person))
     yield from _legs(tracks, [library.clock(own.person) for own in tracks])
 
@@ -108,7 +107,7 @@ def _of_gps_folders(folders: Sequence[Path], progress: Progress) -> Iterator[_Ro
                         f"{folder}: a track is filed as {first.mode} and as {row.mode}"
                     )
     yield from _legs(tracks, [Clock(sightings(own.track)) for own in tracks])
-    yield from files.values()
+    yield from (row._replace(journey="") for row in files.values())
 
 
 def _legs(tracks: Sequence[LabelledTrack], clocks: Sequence[Clock]) -> Iterator[_Row]:

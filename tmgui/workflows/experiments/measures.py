@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from tmgui.core.errors import TmguiError
 from tmgui.core.progress import Progress, Step
 from tmgui.learning.classifier import Classifier, Examples
 from tmgui.learning.scores import Score
@@ -18,6 +19,8 @@ def scored(
     names = [merge.get(mode, mode) for mode in classifier.classes]
     classes = classes if set(classes) & set(names) else names
     chances = np.exp(classifier.log_probabilities(test[0])) @ np.equal.outer(names, classes)
+    if not np.isfinite(chances).all():
+        raise TmguiError(f"{classifier.architecture.title} diverged: choose a lower learning rate")
     return Score.of(test[1], np.array(classes)[chances.argmax(1)])
 
 

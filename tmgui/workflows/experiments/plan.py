@@ -1,5 +1,6 @@
 """Everything that defines a training run. Needs no torch."""
 
+import math
 import shlex
 from dataclasses import dataclass, replace
 from datetime import date
@@ -8,6 +9,7 @@ from typing import Literal
 
 from tmgui.core.errors import TmguiError
 from tmgui.learning.architectures import Architecture, Kind, architecture, architectures
+from tmgui.learning.cards import Card
 from tmgui.learning.settings import Settings
 
 Validation = Literal["auto", "person", "day", "journey", "random"]
@@ -26,6 +28,11 @@ LIMITS: dict[str, tuple[float, float]] = {
 
 _HYPERPARAMETERS = ("epochs", "batch_size", "learning_rate", "weight_decay", "image_size")
 _GENTLER = 0.25  # of the learning rate, in fine-tuning
+_FEWEST_STEPS = 200  # so a few legs are passed over more often than the architecture's default
+
+
+def can_tune(card: Card, chosen: Architecture) -> bool:
+    return card.architecture == chosen.name and chosen.settings is not None
 
 
 @dataclass(frozen=True)
@@ -83,8 +90,31 @@ class Plan:
         """The library's person, if the run is about only one."""
         return self.people[0] if len(self.people) == 1 and not self.folders else None
 
-    def settings(self, chosen: Architecture, repeat: int = 0, tuning: bool = False) -> Settings:
+    def suited_to(self, active: Card) -> "Plan":
+        """A network that is fine-tuned keeps its architecture and its inputs."""
+        if not self.fine_tune:
+            return self
+        plan = replace(self, architectures=self.architectures or (active.architecture,))
+        if not any(can_tune(active, chosen) for chosen in plan.chosen):
+            raise TmguiError(
+                f"only a network of the active model's architecture ({active.architecture}) "
+                "can be fine-tuned"
+            )
+        if plan.kind == "sensor":
+            return plan
+        size = active.parts["classifier"]["image_size"]
+        further = tuple(active.parts["further_features"])
+        if plan.image_size not in (None, size) or plan.further_features not in ((), further):
+            raise TmguiError("fine-tuning keeps the active model's image size and features")
+        return replace(plan, image_size=size, further_features=further)
+
+    def settings(
+        self, chosen: Architecture, repeat: int = 0, tuning: bool = False, examples: int = 0
+    ) -> Settings:
         own = chosen.settings or Settings()
+        if self.kind == "gps" and examples and not tuning:
+            steps = math.ceil(examples / (self.batch_size or own.batch_size))
+            own = replace(own, epochs=max(own.epochs, _FEWEST_STEPS // steps))
         if tuning:
             own = replace(own, learning_rate=_GENTLER * own.learning_rate)
         given = {name: getattr(self, name) for name in _HYPERPARAMETERS}

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from tmgui.core.errors import TmguiError
+from tmgui.core.paths import default_library
 from tmgui.core.progress import Progress, Step, quiet
 from tmgui.learning.architectures import Architecture
 from tmgui.learning.cards import Card, save_model
@@ -21,7 +21,7 @@ from tmgui.workflows import models
 from tmgui.workflows.experiments.data import Data, load
 from tmgui.workflows.experiments.kinds import Legs, Recordings
 from tmgui.workflows.experiments.measures import importance, scored
-from tmgui.workflows.experiments.plan import Plan
+from tmgui.workflows.experiments.plan import Plan, can_tune
 from tmgui.workflows.experiments.splits import Split, described, splits
 from tmgui.workflows.loading import Models, load_model
 from tmgui.workflows.reports import MEASURES, Outcome, Report
@@ -44,7 +44,7 @@ class Experiment:
         pick_device(plan.device)
         self._progress = progress
         self.active = Models.of(library, plan.person).chosen[plan.kind]
-        self.plan = plan = _suited_to(self.active.card, plan) if plan.fine_tune else plan
+        self.plan = plan = plan.suited_to(self.active.card)
         self.data: Data = load(library, plan, progress)
         self.splits: list[Split] = splits(self.data.catalogue, plan)
         self.material: Any = (
@@ -66,24 +66,25 @@ class Experiment:
 
     def train(self, chosen: Architecture) -> Trained:
         """Once for each repeat."""
-        tuned = self.plan.fine_tune and _can_tune(self.active.card, chosen)
+        tuned = self.plan.fine_tune and can_tune(self.active.card, chosen)
         parent = load_model(self.active).classifier if tuned else None
-        kept, runs, seconds = [], [], []
+        first, runs, seconds = None, [], []
         for repeat, parts in enumerate(self.splits):
             rows, validation = parts.training, parts.validation
             if chosen.settings is None:  # it has no epochs to choose
                 rows, validation = np.union1d(rows, validation), _NO_ROWS
-            settings, began = self.plan.settings(chosen, repeat, tuned), time.perf_counter()
+            settings = self.plan.settings(chosen, repeat, tuned, len(rows))
+            began = time.perf_counter()
             progress = self._numbered(chosen, repeat)
             progress(Step(""))
             classifier = self.material.fit(chosen, rows, validation, settings, parent, progress)
             seconds.append(time.perf_counter() - began)
             test = self.material.examples(parts.test, chosen)
             runs.append(scored(classifier, test, classifier.classes))
-            if not kept:
-                kept = [classifier, rows]
+            first = first or (classifier, rows)
+        assert first
         result = Result(chosen.title, runs, self.material.counted, self._notes(chosen, tuned))
-        return Trained(Outcome(result, float(np.mean(seconds))), *kept, tuned)
+        return Trained(Outcome(result, float(np.mean(seconds))), *first, tuned)
 
     def with_importance(self, trained: Trained) -> Trained:
         chosen = trained.classifier.architecture
@@ -104,7 +105,7 @@ class Experiment:
         if lacking := [mode for mode in classes if mode not in known]:
             notes.append(f"It does not know {', '.join(lacking)}.")
         title = f"Active model ({model.classifier.architecture.title})"
-        return Outcome(Result(title, runs, self.material.counted, (*notes, self._seen_before())))
+        return Outcome(Result(title, runs, self.material.counted, tuple(notes)))
 
     def card(self, trained: Trained, classes: list[str]) -> Card:
         chosen, result = trained.classifier.architecture, trained.outcome.result
@@ -143,42 +144,23 @@ class Experiment:
     def _notes(self, chosen: Architecture, tuned: bool) -> tuple[str, ...]:
         notes = []
         if tuned:
-            notes += [f"Fine-tuned from {self.active.id}.", self._seen_before()]
+            notes += [f"Fine-tuned from {self.active.id}.", self.caveat()]
         elif self.plan.fine_tune:
             notes.append("Trained from scratch, as the active model has another architecture.")
         if chosen.settings and not all(len(parts.validation) for parts in self.splits):
             notes.append("Where too little was left to choose an epoch on, the last was kept.")
         return tuple(notes)
 
-    def _seen_before(self) -> str:
+    def caveat(self) -> str:
+        """What must be said of any score that rests on the active model."""
         learned = [credit["name"] for credit in self.active.card.data]
         if shared := [own["name"] for own in self.data.credits if own["name"] in learned]:
             return (
                 f"The active model may have trained on the test examples ({', '.join(shared)}), "
-                "which would flatter this score."
+                "which would flatter it."
             )
         sources = ", ".join(learned) or "data that its card does not name"
-        return f"The active model trained on {sources}. Any test examples from there flatter it."
-
-
-def _can_tune(card: Card, chosen: Architecture) -> bool:
-    return card.architecture == chosen.name and chosen.settings is not None
-
-
-def _suited_to(card: Card, plan: Plan) -> Plan:
-    """A network that is fine-tuned keeps its inputs."""
-    plan = replace(plan, architectures=plan.architectures or (card.architecture,))
-    if not any(_can_tune(card, chosen) for chosen in plan.chosen):
-        raise TmguiError(
-            f"only a network like the active model ({card.architecture}) can be fine-tuned; "
-            "train from scratch instead"
-        )
-    if plan.kind == "sensor":
-        return plan
-    size, further = card.parts["classifier"]["image_size"], tuple(card.parts["further_features"])
-    if plan.image_size not in (None, size) or plan.further_features not in ((), further):
-        raise TmguiError("fine-tuning keeps the active model's image size and features")
-    return replace(plan, image_size=size, further_features=further)
+        return f"The active model trained on {sources}; any test examples from there flatter it."
 
 
 @full_gpu_explained()
@@ -191,8 +173,10 @@ def run_plan(library: Library, plan: Plan, progress: Progress = quiet) -> Report
     ]
     ids = _save(library, experiment, trained, progress)
     outcomes = [replace(own.outcome, model=name) for own, name in zip(trained, ids, strict=True)]
-    command = experiment.plan.command(library.folder)
-    return Report(command, experiment.protocol(), outcomes, active)
+    command = experiment.plan.command(
+        None if library.folder == default_library() else library.folder
+    )
+    return Report(command, [*experiment.protocol(), experiment.caveat()], outcomes, active)
 
 
 def _save(
@@ -201,7 +185,7 @@ def _save(
     """Models are written out of sight, and enter the library together at the very end."""
     (library.folder / "models").mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".tmgui-", dir=library.folder / "models") as scratch:
-        written = []
+        written: list[Path] = []
         for own in trained:
             progress(Step("Saving", len(written), len(trained)))
             model = experiment.material.model(

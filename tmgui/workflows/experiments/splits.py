@@ -12,8 +12,9 @@ _TEST_SHARE = 0.2
 _VALIDATION_SHARE = 0.1  # of what the test part leaves
 _LEEWAY = 2.5  # times its share, which a part may grow to so that it holds every mode
 _TOO_FEW = {
-    "person": "validation by person needs two people or more who share their modes",
-    "day": "validation by day needs two labelled days or more that share their modes",
+    "person": "validation by person needs two people or more, and one whose modes others have too",
+    "day": "validation by day needs a day whose modes were all labelled on other days too; "
+    "label more days, or drop the rarest modes",
     "journey": "validation by journey needs two journeys or more of a mode",
     "random": "a random split needs two examples or more of a mode",
 }
@@ -75,9 +76,10 @@ def _held_back(
         return np.where(held < totals, (held - share * totals) ** 2 / totals, np.inf).sum(-1)
 
     held = np.zeros(len(modes))
+    least = miss(held)
     for row in random.permutation(np.flatnonzero(free)):
-        if miss(held + counts[row]) < miss(held):
-            held, taken[row] = held + counts[row], True
+        if (missed := miss(held + counts[row])) < least:
+            held, least, taken[row] = held + counts[row], missed, True
     for column in random.permutation(len(modes)):
         fits = (held + counts).sum(1) <= _LEEWAY * share * len(catalogue)
         misses = np.where(free & fits & (counts[:, column] > 0), miss(held + counts), np.inf)

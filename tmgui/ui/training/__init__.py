@@ -1,0 +1,1 @@
+"""Retraining, the training wizard and the model manager."""
