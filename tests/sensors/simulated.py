@@ -48,12 +48,6 @@ def one_after_another(*plan, rate=50):
     return SensorRecording.join(parts)
 
 
-def without(recording, channels):
-    samples = recording.samples.copy()
-    samples[:, channels] = np.nan
-    return SensorRecording(recording.time, samples)
-
-
 def write_csv(path, recording):
     path.parent.mkdir(parents=True, exist_ok=True)
     table = np.column_stack([(recording.time - recording.time[0]) / 1000, recording.samples])

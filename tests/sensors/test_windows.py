@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from tests.sensors.simulated import START, one_after_another, simulate, without
+from tests.sensors.simulated import START, one_after_another, simulate
 from tmgui.core.recording import ROTATION, SPEED, SensorRecording
+from tmgui.learning.sensor.handicaps import without
 from tmgui.sensors.features import FEATURE_WINDOW, NAMES, WINDOW_NAMES, features_of
 from tmgui.sensors.resampling import resample
 from tmgui.sensors.windows import why_no_windows, windows_of

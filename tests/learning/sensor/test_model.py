@@ -8,16 +8,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.sensors.simulated import START, one_after_another, simulate, without
+from tests.sensors.simulated import START, one_after_another, simulate
 from tmgui.core.errors import TmguiError
 from tmgui.core.paths import BUNDLED_MODELS
 from tmgui.core.recording import ROTATION, SPEED, SensorRecording
 from tmgui.core.timeline import overlapping
-from tmgui.core.units import GRAVITY
 from tmgui.formats.reader import read_paths
+from tmgui.learning.sensor.handicaps import gravity_free, turned, without
 from tmgui.learning.sensor.live import verdicts
 from tmgui.learning.sensor.model import SensorModel
-from tmgui.learning.sensor.protocols import turned
 from tmgui.sensors.scores import WindowScores
 
 
@@ -27,10 +26,6 @@ def legs(model, recording, fixed=()):
 
 def outline(found):
     return [(leg.mode, round((leg.end - START) / 1000)) for leg in found]
-
-
-def gravity_free(recording):
-    return SensorRecording(recording.time, recording.samples - GRAVITY * np.eye(7, dtype="f4")[2])
 
 
 def smoothed(model, *plan):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import torch
 
-from tests.sensors.simulated import simulate, without, write_csv
+from tests.sensors.simulated import simulate, write_csv
 from tmgui.core.errors import TmguiError
 from tmgui.core.paths import BUNDLED_MODELS
 from tmgui.core.progress import quiet
@@ -15,6 +15,7 @@ from tmgui.learning.sensor import folds, training
 from tmgui.learning.sensor.adaptation import adapt
 from tmgui.learning.sensor.augmentation import as_other_phones
 from tmgui.learning.sensor.examples import LabelledRecording
+from tmgui.learning.sensor.handicaps import without
 from tmgui.learning.sensor.model import SensorModel
 from tmgui.learning.sensor.protocols import PROTOCOLS
 from tmgui.learning.sensor.sampling import draw_windows

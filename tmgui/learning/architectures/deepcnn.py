@@ -15,6 +15,7 @@ _DEPTH = 4
 _BRANCH = 16
 _LEVEL_BRANCH = 64
 _WAVES_WITHHELD = 0.4
+_MAGNIFICATION = 12
 
 
 class Branches(nn.Module):
@@ -77,11 +78,14 @@ class RawCNN(nn.Module):
     def __init__(self, channels: int, classes: int) -> None:
         super().__init__()
         self.standardise = Standardise(channels)
-        self.branches = Branches(channels, _FILTERS)
+        self.branches = Branches(2 * channels, _FILTERS)
         self.output = nn.Linear(_DEPTH * _FILTERS, classes)
 
     def forward(self, windows: Tensor) -> Tensor:
-        return self.output(self.branches(self.standardise(windows).transpose(1, 2)))
+        whole = self.standardise(windows)
+        # Beside gravity and speed, a vehicle's vibration is too faint to learn from unmagnified.
+        detail = torch.asinh(_MAGNIFICATION * (whole - whole.mean(1, keepdim=True))) / 2
+        return self.output(self.branches(torch.cat([whole, detail], 2).transpose(1, 2)))
 
 
 def invariant(shape: tuple[int, ...], classes: int, settings: Settings) -> nn.Module:

@@ -20,6 +20,7 @@ _SLOW_RATES = (16, 20, 25, 32)
 _GAIN = 0.15
 _ROTATION_GAIN = 0.5
 _SPEED_GAIN = 0.15
+_AXIS_GAIN = 0.2
 _RIPPLE_GAIN = 0.22
 _RIPPLE_PHASE = 0.5  # radians
 _RIPPLES = 4
@@ -59,6 +60,12 @@ def as_other_phones(windows: Tensor) -> Tensor:
     speed = channels[:, SPEED:] * (_SPEED_GAIN * normal()).exp()
     speed.masked_fill_(sometimes(_NO_SPEED), torch.nan)
     return torch.cat([motion, rotation, speed], 1).transpose(1, 2)
+
+
+def a_little_different(windows: Tensor) -> Tensor:
+    """Vary each channel's strength, and leave the phone as it lay."""
+    mean = windows.mean(1, keepdim=True)
+    return mean + (windows - mean) * (_AXIS_GAIN * torch.randn_like(mean)).exp()
 
 
 def _filtered(signals: Tensor) -> Tensor:

@@ -7,7 +7,7 @@ import numpy as np
 from tmgui.core.recording import SensorRecording
 from tmgui.learning.architectures import Architecture
 from tmgui.learning.classifier import Augment, Examples
-from tmgui.learning.sensor.augmentation import as_other_phones
+from tmgui.learning.sensor.augmentation import a_little_different, as_other_phones
 from tmgui.learning.sensor.examples import LabelledRecording
 from tmgui.sensors.features import FEATURE_WINDOW, features_of
 from tmgui.sensors.windows import WINDOW, windows_of
@@ -38,5 +38,6 @@ def labelled_inputs(examples: Sequence[LabelledRecording], architecture: Archite
 
 
 def augment_for(architecture: Architecture) -> Augment | None:
-    """The paper's own architectures train as the paper trained them, on the data as it is."""
-    return as_other_phones if architecture.name == DEEPCNN else None
+    if architecture.inputs == "features":
+        return None
+    return as_other_phones if architecture.name == DEEPCNN else a_little_different

@@ -19,7 +19,7 @@ from tmgui.sensors.resampling import STEP_MS
 from tmgui.sensors.scores import WindowScores
 
 # No cabin bounces this hard, in m/s², but the network takes a very smooth run for a car's springs.
-_ROUGHEST_RIDE = 3.5
+_ROUGHEST_RIDE = 6.0
 _UNLIKELY = 4.0  # on a log scale
 
 

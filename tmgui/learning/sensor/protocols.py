@@ -6,18 +6,18 @@ from dataclasses import dataclass, field, replace
 from itertools import compress
 
 import numpy as np
-from scipy.spatial.transform import Rotation
 
 from tmgui.core.errors import TmguiError
 from tmgui.core.modes import in_table_order
 from tmgui.core.progress import Progress, Step
-from tmgui.core.recording import ACCELERATION, ROTATION, SensorRecording
+from tmgui.core.recording import SensorRecording
 from tmgui.core.timeline import clipped
 from tmgui.core.units import MINUTE, SECOND
 from tmgui.learning.architectures import Architecture
 from tmgui.learning.scores import Result, Score
 from tmgui.learning.sensor import folds
 from tmgui.learning.sensor.examples import LabelledRecording
+from tmgui.learning.sensor.handicaps import HANDICAPS, turned
 from tmgui.learning.sensor.model import SensorModel
 from tmgui.learning.sensor.smoothing import VEHICLES
 from tmgui.learning.sensor.training import train_sensor_model
@@ -50,6 +50,9 @@ class Tally:
             truth, answers, weights, _ = map(np.array, zip(*rows, strict=True))
             runs.append(Score.of(name(truth).astype(str), name(answers).astype(str), weights))
         return Result(title, runs, unit, notes)
+
+    def accuracy(self, by_activity: bool = False) -> float:
+        return self.result("", "", by_activity=by_activity).mean("accuracy")
 
     def calibration(self, title: str, answers: Sequence[str] = ()) -> str:
         """How sure the model was of some answers, or of all, beside how often it was right."""
@@ -97,8 +100,8 @@ def journeys(
                 leg = model.legs(recording, model.windows(recording), [whole])[0]
                 files.add(repeat, example.mode, leg.mode, leg.confidence)
     title = "Unseen journeys, phone turned at random"
-    before, after = (tally.result("", "").mean("accuracy") for tally in (as_recorded, windows))
-    change = f"Turning the phone changes accuracy by {100 * (after - before):+.2f} points."
+    points = 100 * (windows.accuracy() - as_recorded.accuracy())
+    change = f"Turning the phone changes accuracy by {points:+.2f} points."
     return [
         windows.result(f"{title}, per window", "windows", change, windows.calibration("Windows")),
         files.result(f"{title}, per file", "files", files.calibration("Files")),
@@ -110,16 +113,23 @@ def people(
 ) -> list[Result]:
     """Every named person is held back once. Recordings of nobody in particular only train."""
     apart, in_a_row = Tally(), Tally()
+    handicapped = {name: Tally() for name in HANDICAPS}
     random = np.random.default_rng(settings.seed)
     for repeat, model, held_back in _trials(
         examples, folds.by_person, chosen, settings, repeats, progress
     ):
         for example in held_back:
             _count_time(apart, repeat, model, [example])
+            for name, handicap in HANDICAPS.items():
+                poorer = replace(example, recording=handicap(example.recording))
+                _count_time(handicapped[name], repeat, model, [poorer])
         shuffled = [held_back[row] for row in random.permutation(len(held_back))]
         _count_time(in_a_row, repeat, model, shuffled)
     title = "Unseen people, after smoothing"
     notes = [apart.calibration("Legs"), apart.calibration("Legs called a vehicle", VEHICLES)]
+    for name, tally in handicapped.items():
+        coarse, exact = (tally.accuracy(by_activity) for by_activity in (True, False))
+        notes.append(f"{name}: {coarse:.1%} by activity, {exact:.1%} by exact mode.")
     joined = "A recording holds one mode. Here they follow one another, so changes must be found."
     return [
         apart.result(f"{title}, as still, on foot, bike or vehicle", "seconds", by_activity=True),
@@ -133,15 +143,6 @@ PROTOCOLS: dict[str, Callable[[Examples, Architecture, Settings, int, Progress],
     "journeys": journeys,
     "people": people,
 }
-
-
-def turned(recording: SensorRecording, random: np.random.Generator) -> SensorRecording:
-    """As it would have been recorded with the phone lying another way."""
-    turn = Rotation.from_quat(random.normal(size=4)).as_matrix()
-    samples = recording.samples.copy()
-    for sensor in (ACCELERATION, ROTATION):
-        samples[:, sensor] = samples[:, sensor] @ turn
-    return SensorRecording(recording.time, samples)
 
 
 def _trials(

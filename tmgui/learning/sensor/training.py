@@ -1,5 +1,6 @@
 """Training a sensor model from labelled recordings."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -27,7 +28,7 @@ def train_sensor_model(
     validation: Examples | None = None,
     start_from: Classifier | None = None,
 ) -> SensorModel:
-    """The recipe of the bundled DeepCNN. The paper's architectures get the windows as they are."""
+    """The recipe of the bundled DeepCNN. The paper's architectures get no simulated phones."""
     chosen = chosen or architecture("sensor", DEEPCNN)
     settings = settings or chosen.settings or Settings()
     if len({example.mode for example in examples}) < 2:
@@ -44,6 +45,9 @@ def train_sensor_model(
         inputs, modes = labelled_inputs(shifted, chosen)
         if not len(inputs):
             raise TmguiError(NOTHING_TO_LEARN)
+        rarest, windows = Counter(modes.tolist()).most_common()[-1]
+        if chosen.settings is None and windows < 2:
+            raise TmguiError(f"there is only one window of {rarest} to learn from: drop that mode")
         weights = balanced_weights(modes, modes)
     classifier = fit_classifier(
         chosen,
