@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: run test qt-libraries
+.PHONY: run test check-wheel install-desktop app qt-libraries
 
 run: $(VENV)/.installed qt-libraries
 	$(BIN)/tmgui --sample
@@ -13,6 +13,16 @@ test: $(VENV)/.installed qt-libraries
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/pytest
+
+check-wheel: $(VENV)/.installed
+	sh packaging/check-wheel.sh $(abspath $(BIN))/python
+
+install-desktop: $(VENV)/.installed qt-libraries
+	sh packaging/install-desktop.sh $(BIN)/tmgui
+
+app: $(VENV)/.installed qt-libraries
+	$(BIN)/pip install pyinstaller
+	$(BIN)/pyinstaller --noconfirm packaging/tmgui.spec
 
 $(VENV)/.installed: pyproject.toml
 	@PYTHON=$(PYTHON) sh packaging/system-packages.sh venv

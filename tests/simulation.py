@@ -29,6 +29,7 @@ DRIVING = {
 HOME, STOP, OFFICE_STOP, OFFICE = 0j, 420 + 310j, 4900 + 3100j, 5350 + 3420j
 CAFE, SHOP, PARK, LAKE = 5050 + 3900j, 2300 - 1100j, -1500 + 1700j, -11000 - 9500j
 STATION, FAR_STATION, MUSEUM = 1900 + 2100j, -17000 + 30000j, -16100 + 30600j
+BIKE_SHED = 1700 + 1900j
 
 TO_WORK = [("still", 8.05), ("walk", STOP), ("bus", OFFICE_STOP), ("walk", OFFICE)]
 LUNCH = [("still", 12.3), ("walk", CAFE), ("still", 13.1), ("walk", OFFICE)]
@@ -41,8 +42,9 @@ WEEK = [
     [("still", 7.8), ("car", OFFICE), *LUNCH, ("still", 17.8), ("car", HOME)],
     [*CYCLING, ("bike", HOME), ("still", 20.0), ("walk", STOP), ("still", 22.0), ("walk", HOME)],
     [
-        *[("still", 9.5), ("bike", STATION), ("train", FAR_STATION), ("walk", MUSEUM)],
-        *[("still", 15.5), ("walk", FAR_STATION), ("train", STATION), ("bike", HOME)],
+        *[("still", 9.5), ("bike", BIKE_SHED), ("walk", STATION), ("train", FAR_STATION)],
+        *[("walk", MUSEUM), ("still", 15.5), ("walk", FAR_STATION), ("train", STATION)],
+        *[("walk", BIKE_SHED), ("bike", HOME)],
     ],
     [
         *[("still", 10.5), ("car", LAKE), ("walk", LAKE + 1200 + 900j), ("still", 12.5)],

@@ -8,9 +8,9 @@ from tmgui.cli.app import run
 
 
 def _open_window(paths: Sequence[Path], library: Path, sample: bool) -> int:
-    from tmgui.ui import app
+    from tmgui.ui.app import run as run_window
 
-    return app.run(paths, library, sample)
+    return run_window(paths, library, sample)
 
 
 def main() -> None:

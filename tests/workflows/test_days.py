@@ -16,10 +16,10 @@ from tmgui.workflows.importing import import_paths
 SUNDAY = date(2025, 5, 11)
 
 
-def ride(library, folder, start):
+def ride(library, folder, start, lon=5.0):
     """Two simulated hours at a steady speed, labelled as one leg."""
     time = start + np.arange(121) * MINUTE
-    track = Track.of(time, np.linspace(52, 52.3, 121), np.full(121, 5.0))
+    track = Track.of(time, np.linspace(52, 52.3, 121), np.full(121, lon))
     import_paths(library, [write_gpx(folder / "ride.gpx", track)], "me")
     apply_edit(library, "me", Edit.writing(Label(start, start + 2 * HOUR, "bike")))
 
@@ -39,6 +39,11 @@ def test_a_leg_across_midnight_is_on_both_days_and_its_totals_are_shared(library
     assert [week["bike"].time for week in weeks.values()] == [HOUR // 2, 3 * HOUR // 2]
     sunday = days.summarise(library, "me", SUNDAY, SUNDAY).by_mode["bike"]
     assert sunday.distance_m == pytest.approx(leg.distance_m / 4)
+
+
+def test_an_evening_after_an_unrecorded_flight_west_is_on_its_own_date(library, tmp_path):
+    ride(library, tmp_path, MONDAY + 10 * DAY + 2 * HOUR, lon=-110.0)  # 18:00 on the 21st there
+    assert days.previous_day(library, "me", None) == date(2025, 5, 21)
 
 
 def test_empty_months_are_skipped(library, tmp_path):

@@ -68,7 +68,7 @@ def classify(
         sys.stdout.reconfigure(line_buffering=True)  # type: ignore[union-attr]
         write_csv(sys.stdout, classify_live(sys.stdin, models))
         return
-    failures = []
+    failures: list[Failure] = []
 
     def diaries() -> Iterator[Diary]:
         for result in classify_paths(paths, models, whole, progress):

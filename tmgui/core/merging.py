@@ -11,6 +11,8 @@ from tmgui.core.units import MINUTE, SECOND
 
 Points = TypeVar("Points", Track, SensorRecording)
 
+LONGEST_SILENCE = 5 * MINUTE  # after which a logger counts as off
+
 
 def merged(best_first: Sequence[Points]) -> Points:
     """Each source only fills the silences of those before it.
@@ -18,7 +20,7 @@ def merged(best_first: Sequence[Points]) -> Points:
     Two devices never agree on a position, so interleaving them would zigzag.
     """
     kind = type(best_first[0])
-    silence = 5 * MINUTE if kind is Track else SECOND
+    silence = LONGEST_SILENCE if kind is Track else SECOND
     parts = [part for part in best_first if len(part)]
     if len(parts) < 2:
         return parts[0] if parts else best_first[0]

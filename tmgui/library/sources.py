@@ -6,11 +6,13 @@ import time
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass
+from itertools import groupby
+from operator import itemgetter
 
 import numpy as np
 
 from tmgui.core.legs import Label
-from tmgui.core.merging import merged
+from tmgui.core.merging import LONGEST_SILENCE, merged
 from tmgui.core.reading import Reading
 from tmgui.core.recording import SensorRecording
 from tmgui.core.track import Track
@@ -139,6 +141,8 @@ class Sources:
         self, person: str, kind: str, start: int, end: int
     ) -> list[list[tuple[int, bytes]]]:
         """Each source's chunks in the range, the best source first."""
+        # Whether a source was silent at the edge of the range shows only beyond it.
+        start, end = start - LONGEST_SILENCE, end + LONGEST_SILENCE
         by_source = defaultdict(list)
         for *rank, first, data in self._db.rows(
             "SELECT -priority, (s.end - s.start) / (iif(kind = 'gps', fixes, samples) + 0.0), id,"
@@ -191,5 +195,15 @@ class Sources:
         return np.frombuffer(data, "<f4").reshape(-1, 2)
 
     def zones(self, person: str) -> list[tuple[int, str]]:
+        """When the person entered each zone: half way through any silence before they were seen.
+
+        Were it at the first fix, an evening after an unrecorded flight west would count as the
+        next day, which had begun in the zone that they left.
+        """
         sql = "SELECT since, zone FROM sources JOIN zones ON id = source WHERE person = ?"
-        return self._db.rows(sql, person)
+        changes = []
+        for zone, sightings in groupby(sorted(self._db.rows(sql, person)), itemgetter(1)):
+            seen, _ = next(sightings)
+            before = self.last_before(person, seen)
+            changes.append((seen if before is None else (before + seen + 1) // 2, zone))
+        return changes

@@ -15,6 +15,7 @@ from tmgui.gps.history import Route
 from tmgui.library.store import Library
 from tmgui.workflows.diary import refresh, store_legs
 from tmgui.workflows.loading import Models
+from tmgui.workflows.models import find_model
 from tmgui.workflows.predicting import judge, labelled_routes, predict
 
 # A batch ends at whichever comes first, which keeps memory flat.
@@ -44,6 +45,8 @@ def analyse(
 
     Each batch is stored as it is done, so a run that is stopped goes on where it was.
     """
+    if model is not None:
+        find_model(library, model)
     plans = []
     for name in library.chosen_people(person):
         models = Models.of(library, name, model)

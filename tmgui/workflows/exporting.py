@@ -10,7 +10,7 @@ from tmgui.core.paths import replacing
 from tmgui.core.progress import Progress, Step, quiet
 from tmgui.core.track import Track
 from tmgui.formats.diary import Diary
-from tmgui.formats.writers import write_diary
+from tmgui.formats.writers import SUFFIXES, write_diary
 from tmgui.gps.cleaning import cleaned
 from tmgui.library.store import Library
 
@@ -51,6 +51,8 @@ def export(
             written += len(diary.legs)
             yield diary
 
+    if path.suffix.lower() not in SUFFIXES:
+        raise TmguiError(f"{path}: cannot export as {path.suffix!r}; choose {', '.join(SUFFIXES)}")
     check_destination(path)
     with replacing(path) as scratch:
         write_diary(scratch, path.suffix.lower(), counted())

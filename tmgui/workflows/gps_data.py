@@ -10,6 +10,7 @@ from tmgui.core.modes import UNKNOWN
 from tmgui.core.progress import Progress, quiet
 from tmgui.core.reading import Failure, Reading
 from tmgui.formats.reader import read_paths
+from tmgui.learning.cards import Card, save_model
 from tmgui.learning.gps.examples import LabelledTrack
 from tmgui.library.store import Library
 
@@ -68,3 +69,33 @@ def data_credits(sources: Sequence[str]) -> list[dict[str, str]]:
         credit = known[0] if known else unknown
         credits[credit["name"]] = credit
     return list(credits.values())
+
+
+def rebuild_gps_model(
+    folders: Sequence[Path], out: Path, seed: int = 0, progress: Progress = quiet, effort: float = 1
+) -> Card:
+    """The bundled model's recipe. The first folder is the main set; any others add variety."""
+    from tmgui.learning.gps.model import INPUTS  # these import torch
+    from tmgui.learning.gps.training import train_gps_model
+
+    if out.exists():
+        raise TmguiError(f"{out}: it exists already; choose another name, or remove it")
+    main, *others = (read_labelled_tracks(folder, progress) for folder in folders)
+    further = [own for people in others for own in people]
+    model, accuracy = train_gps_model(main, further, seed, progress, effort)
+    card = Card(
+        name="Bundled GPS model",
+        kind="gps",
+        architecture=model.classifier.architecture.name,
+        classes=model.classes,
+        inputs=INPUTS,
+        data=data_credits([str(folder.resolve()) for folder in folders]),
+        command=f"tmgui rebuild GEOLIFE_FOLDER {'MOBILITYNET_FOLDER ' * bool(others)}"
+        f"--out models/gps --seed {seed} --effort {effort:g}",
+        seed=seed,
+        scores={"Travel legs of people held back in turn, by exact mode": round(accuracy, 4)},
+        notes=f"Trained on {len(main)} people of the first set and {len(further)} traces of any "
+        "other. The score is from one segmenter and one DeepViT at a time, on the legs that also "
+        "fitted the five pooling weights.",
+    )
+    return save_model(out, card, model.save)

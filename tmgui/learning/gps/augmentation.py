@@ -17,8 +17,6 @@ _VARIANTS = (
     ("subway", 0.15, "tram", (0.45, 0.7)),
     ("subway", 0.45, "subway", (1.05, 1.8)),
 )
-_RUN_CHANCE = {"walk": 0.04, "bike": 0.06}
-_SHORTEST_RUN_S = 300
 _TUNNEL_CHANCE = {"subway": 0.5, "train": 0.1, "tram": 0.1}
 
 
@@ -32,36 +30,14 @@ class Trip:
 def other_travel(trip: Trip, classes: list[str], random: np.random.Generator) -> Trip:
     """The same trip at another pace, with some legs made into kindred modes."""
     steps, modes = np.diff(trip.path) * random.uniform(0.9, 1.12), trip.modes.copy()
-    edges = run_edges(trip.modes[:-1])
-    for first, last in pairwise(edges):
+    for first, last in pairwise(run_edges(trip.modes[:-1])):
         mode = classes[modes[first]] if modes[first] >= 0 else ""
-        times = trip.seconds[first : last + 1]
-        if times[-1] - times[0] > _SHORTEST_RUN_S and random.random() < _RUN_CHANCE.get(mode, 0):
-            steps[first:last] = _run_along(steps[first:last], times, random)
-            modes[first:last] = classes.index("run")
-            continue
         for source, chance, target, factors in _VARIANTS:
             if source == mode and random.random() < chance:
                 steps[first:last] *= random.uniform(*factors)
                 modes[first:last] = classes.index(target)
                 break
     return Trip(trip.seconds, np.concatenate([[0], np.cumsum(steps)]), modes)
-
-
-def _run_along(steps: np.ndarray, seconds: np.ndarray, random: np.random.Generator) -> np.ndarray:
-    """A runner keeps a steady pace where a cyclist coasts and brakes, and rests at times."""
-    durations = np.diff(seconds)
-    drift = _wander(len(steps), np.median(durations) / 60, random).real
-    pace = random.triangular(1.9, 2.8, 4.4) * np.exp(random.uniform(0.04, 0.14) * drift)
-    for start in random.uniform(seconds[0], seconds[-1], random.poisson(durations.sum() / 900)):
-        pause = (seconds[:-1] >= start) & (seconds[:-1] < start + random.uniform(10, 60))
-        pace[pause] = random.choice([0.1, 1.4])
-    route = np.concatenate([[0], np.cumsum(steps[np.abs(steps) > 0.7 * durations])])
-    lap = np.concatenate([[0], np.cumsum(np.abs(np.diff(route)))])
-    laps, along = np.divmod(np.concatenate([[0], np.cumsum(pace * durations)]), lap[-1] + 1e-9)
-    path = laps * route[-1] + np.interp(along, lap, route)
-    noise = _wander(len(path), np.median(durations) / 10, random) * random.uniform(0.3, 2.5)
-    return np.diff(path + noise)
 
 
 def underground(trip: Trip, classes: list[str], random: np.random.Generator) -> Trip:
@@ -74,7 +50,7 @@ def underground(trip: Trip, classes: list[str], random: np.random.Generator) -> 
             continue
         rows = np.arange(first + 1, last)
         minutes = ((trip.seconds[rows] - trip.seconds[first]) // 60).astype(int)
-        depth = _wander(minutes.max(initial=0) + 1, 0.1, random).real
+        depth = wander(minutes.max(initial=0) + 1, 0.1, random).real
         rows = rows[depth[minutes] > random.uniform(-1.5, 0.3)]
         if len(rows) < 2:
             continue
@@ -108,15 +84,15 @@ def other_phone(trip: Trip, random: np.random.Generator) -> tuple[np.ndarray, np
     if random.random() < 0.35 and len(seconds) > 2:
         spread = np.exp(random.uniform(np.log(1.5), np.log(50)))
         memory_s = np.exp(random.uniform(np.log(5), np.log(120)))
-        noise = _wander(len(path), np.median(np.diff(seconds)) / memory_s, random)
-        path = path + spread * noise * np.exp(0.4 * _wander(len(path), 0.05, random).real)
+        noise = wander(len(path), np.median(np.diff(seconds)) / memory_s, random)
+        path = path + spread * noise * np.exp(0.4 * wander(len(path), 0.05, random).real)
         if spread > 10 and random.random() < 0.5:  # network positions hold, then hop
             fresh = np.diff(seconds // random.uniform(5, 40), prepend=-1) > 0
             path = path[np.maximum.accumulate(np.where(fresh, np.arange(len(path)), 0))]
     return seconds, path
 
 
-def _wander(count: int, forgetting: float, random: np.random.Generator) -> np.ndarray:
+def wander(count: int, forgetting: float, random: np.random.Generator) -> np.ndarray:
     """Complex noise of unit spread, which loses its memory at the given rate a sample."""
     kept = np.exp(-forgetting)
     shocks = random.standard_normal(2 * count).view(complex)

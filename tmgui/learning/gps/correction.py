@@ -1,7 +1,7 @@
-"""What retraining adds to a GPS model: a shift in each mode's score near the user's own legs.
+"""What retraining adds to a GPS model: a bias for each mode, and a shift near the user's own legs.
 
-The shift fades with the distance from those legs, so travel unlike any of them is judged as
-before. Nothing is forgotten, and the data that trained the model is not needed.
+The shift fades with the distance from those legs, and a mode that was neither labelled nor
+predicted gets no bias. So nothing is forgotten, and the model's first data is not needed.
 """
 
 from collections.abc import Sequence
@@ -11,8 +11,7 @@ from typing import Any
 
 import numpy as np
 import safetensors.numpy
-from scipy.optimize import minimize
-from scipy.special import softmax
+from scipy.special import log_softmax, softmax
 
 from tmgui.gps.features import NAMES
 
@@ -35,11 +34,13 @@ _RESOLUTION = np.array(
     [*[1.0] * 4, 1, 0.5, 0.5, 3, *[0.1] * 4, 0.05, 2, 3, 2000, 1500, 2000, 2, 0.3]
 )
 _WIDTHS = (0.7, 1.6)
-_STIFFNESS = 0.1
+_STIFFNESS = 0.6
+_STIFFNESS_OF_A_NEW_MODE = 0.03  # it starts from nothing
+_MOST_LANDMARKS = 800
 
 
 def _places(features: np.ndarray) -> np.ndarray:
-    return np.arcsinh(features[:, _USED] / _RESOLUTION).astype(np.float32)
+    return np.arcsinh(features[:, _USED] / _RESOLUTION)
 
 
 def _likeness(places: np.ndarray, known: np.ndarray) -> np.ndarray:
@@ -50,45 +51,69 @@ def _likeness(places: np.ndarray, known: np.ndarray) -> np.ndarray:
 @dataclass(frozen=True, eq=False)
 class Correction:
     classes: list[str]
+    bias: np.ndarray
     places: np.ndarray  # of the user's legs
     pulls: np.ndarray  # of each leg on each class
+
+    @classmethod
+    def none(cls, classes: Sequence[str]) -> "Correction":
+        count = len(classes)
+        return cls(list(classes), np.zeros(count), np.zeros((0, len(_USED))), np.zeros((0, count)))
 
     @classmethod
     def fit(
         cls,
         classes: Sequence[str],
+        new_modes: Sequence[str],
         features: np.ndarray,
         scores: np.ndarray,
         truth: np.ndarray,
         weights: np.ndarray,
     ) -> "Correction":
         """Kernel logistic regression on what `scores` leave unexplained. `truth` holds columns."""
-        places = _places(features)
-        values, vectors = np.linalg.eigh(_likeness(places, places).astype(float))
-        kept = values > 1e-3 * values.mean()
-        basis = vectors[:, kept] * np.sqrt(values[kept])
+        from scipy.optimize import minimize  # slow to import, and predicting does without it
+
+        new = np.isin(classes, new_modes)
         wanted = np.eye(len(classes))[truth]
+        old = ~new[truth]
+        bias = np.log((wanted[old].sum(0) + 1) / (softmax(scores[old], axis=1).sum(0) + 1)) * ~new
+        stiffness = np.where(new, _STIFFNESS_OF_A_NEW_MODE, _STIFFNESS)
+
+        # With many legs, some stand for the rest, and rare modes are the last to be left out.
+        crowding = np.random.default_rng(0).random(len(truth)) * wanted.sum(0)[truth]
+        places = _places(features)
+        landmarks = places[np.argsort(crowding)[:_MOST_LANDMARKS]]
+        values, vectors = np.linalg.eigh(_likeness(landmarks, landmarks))
+        kept = values > 1e-3 * values.mean()
+        whitening = vectors[:, kept] / np.sqrt(values[kept])
+        basis = _likeness(places, landmarks) @ whitening
 
         def cost(flat: np.ndarray) -> tuple[float, np.ndarray]:
             amounts = flat.reshape(-1, len(classes))
-            chances = softmax(scores + basis @ amounts, axis=1)
-            total = _STIFFNESS / 2 * flat @ flat - weights @ np.log((chances * wanted).sum(1))
-            slope = (chances - wanted) * weights[:, None]
-            return total, (basis.T @ slope).ravel() + _STIFFNESS * flat
+            logs = log_softmax(scores + bias + basis @ amounts, axis=1)
+            total = (stiffness * amounts**2).sum() / 2 - weights @ (logs * wanted).sum(1)
+            slope = basis.T @ ((np.exp(logs) - wanted) * weights[:, None]) + stiffness * amounts
+            return total, slope.ravel()
 
         start = np.zeros(basis.shape[1] * len(classes))
         amounts = minimize(cost, start, jac=True, method="L-BFGS-B", options={"maxiter": 100}).x
-        pulls = basis / values[kept] @ amounts.reshape(-1, len(classes))
-        return cls(list(classes), places, pulls.astype(np.float32))
+        return cls(list(classes), bias, landmarks, whitening @ amounts.reshape(-1, len(classes)))
+
+    def __add__(self, earlier: "Correction | None") -> "Correction":
+        """Both at once. This one has every class of the earlier."""
+        if earlier is None:
+            return self
+        spread = np.equal.outer(earlier.classes, self.classes)
+        places = np.vstack([self.places, earlier.places])
+        pulls = np.vstack([self.pulls, earlier.pulls @ spread])
+        return Correction(self.classes, self.bias + earlier.bias @ spread, places, pulls)
 
     def shift(self, features: np.ndarray, classes: Sequence[str]) -> np.ndarray:
-        shift = np.zeros((len(features), len(classes)))
-        columns = [classes.index(mode) for mode in self.classes]
-        shift[:, columns] = _likeness(_places(features), self.places) @ self.pulls
-        return shift
+        shift = self.bias + _likeness(_places(features), self.places) @ self.pulls
+        return shift @ np.equal.outer(self.classes, classes)
 
     def save(self, folder: Path) -> dict[str, Any]:
-        arrays = {"places": self.places, "pulls": self.pulls}
+        arrays = {"bias": self.bias, "places": self.places, "pulls": self.pulls}
         contiguous = {name: np.ascontiguousarray(array) for name, array in arrays.items()}
         (folder / _FILE).write_bytes(safetensors.numpy.save(contiguous))
         return {"classes": self.classes}

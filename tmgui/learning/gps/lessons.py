@@ -17,6 +17,7 @@ from tmgui.gps.geometry import EARTH_RADIUS_M, unrolled
 from tmgui.gps.steps import STAY_REACH, STEP_S, net_speeds, resting
 from tmgui.learning.gps.augmentation import Trip, other_phone, other_travel, underground
 from tmgui.learning.gps.examples import LabelledTrack
+from tmgui.learning.gps.outings import outing
 from tmgui.learning.gps.physics import top_speeds
 from tmgui.learning.gps.segmenter import CLASSES, TAUGHT_AS
 
@@ -24,6 +25,7 @@ LESSON_STEPS = 512
 UNLABELLED = -1
 
 _FURTHER_SHARE = 0.15
+_OUTING_CHANCE = 0.08
 # Walks come along with every other mode, and a few long journeys hold most hours of the rest.
 _EMPHASIS = {"walk": 0.5, "train": 0.4, "airplane": 0.2, "car": 1.3}
 _SHORTEST_LEG_STEPS = 4
@@ -58,6 +60,8 @@ def lessons(people: Sequence[list[Trip]], further: list[Trip], seed: int) -> Ite
     random = np.random.default_rng(seed)
     while True:
         trip = _excerpt(trips[thresholds.searchsorted(random.random() * thresholds[-1])], random)
+        if random.random() < _OUTING_CHANCE:
+            trip = outing(trip, CLASSES, random) or trip
         targets = _targets(trip)
         trip = other_travel(trip, CLASSES, random)
         moving = (targets != UNLABELLED) & (targets != CLASSES.index(STILL))

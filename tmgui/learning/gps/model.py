@@ -11,8 +11,8 @@ from scipy.special import softmax
 from torch import nn
 
 from tmgui.core.errors import TmguiError
-from tmgui.core.legs import Prediction
-from tmgui.core.modes import in_table_order
+from tmgui.core.legs import Label, Prediction
+from tmgui.core.modes import STILL, in_table_order
 from tmgui.core.timeline import joined, laid_over
 from tmgui.core.track import Track
 from tmgui.core.units import SECOND
@@ -23,6 +23,7 @@ from tmgui.learning.cards import verified_card
 from tmgui.learning.classifier import Classifier, load_network, save_network
 from tmgui.learning.gps import pooling
 from tmgui.learning.gps.correction import Correction
+from tmgui.learning.gps.examples import true_modes
 from tmgui.learning.gps.physics import penalties
 from tmgui.learning.gps.segmentation import Segmentation
 from tmgui.learning.gps.segmenter import CLASSES, TAUGHT_AS, Segmenter
@@ -44,6 +45,19 @@ class Evidence:
     @property
     def spans(self) -> np.ndarray:
         return np.array([(leg.start, leg.end) for leg in self.legs], np.int64).reshape(-1, 2)
+
+    @property
+    def travelling(self) -> np.ndarray:
+        """Labels run on through stays, so only the other legs can be learned from."""
+        return np.array([leg.mode != STILL for leg in self.legs], bool)
+
+    @classmethod
+    def join(cls, parts: Sequence["Evidence"]) -> "Evidence":
+        if not parts:
+            return cls([], np.empty((0, len(NAMES))), {})
+        legs = [leg for part in parts for leg in part.legs]
+        clues = {name: np.vstack([part.clues[name] for part in parts]) for name in parts[0].clues}
+        return cls(legs, np.vstack([part.features for part in parts]), clues)
 
     def of_rows(self, rows: np.ndarray) -> "Evidence":
         clues = {name: clue[rows] for name, clue in self.clues.items()}
@@ -112,6 +126,14 @@ class GpsModel:
         clues[pooling.COMPANY] = pooling.company(classes, spans, alone, observed)
         return replace(evidence, clues=clues)
 
+    def labelled_travel(self, track: Track, labels: Sequence[Label]) -> tuple[Evidence, list[str]]:
+        """The legs of travel that the model finds where there are labels, and their true modes."""
+        evidence = self.evidence(track, Segmentation(self.segmenters, track).legs())
+        known = TAUGHT_AS | {mode: mode for mode in self.classes}
+        modes = [known.get(mode, mode) for mode in true_modes(labels, evidence.legs)]
+        rows = np.flatnonzero(evidence.travelling & np.array([*map(bool, modes)], bool))
+        return evidence.of_rows(rows), [modes[row] for row in rows]
+
     def with_history(
         self,
         evidence: Evidence,
@@ -131,7 +153,8 @@ class GpsModel:
         """Log-odds, with a row for each leg and a column for each class."""
         scores = pooling.weighed(evidence.clues, self.weights)
         if self.correction:
-            scores = scores + self.correction.shift(evidence.features, self.classes)
+            shift = self.correction.shift(evidence.features, self.classes)
+            scores = scores + shift * evidence.travelling[:, None]
         return scores
 
     def _named(

@@ -43,8 +43,16 @@ class _Stretch:
 
     def opinion(self, start: int, end: int) -> Prediction:
         start, end = max(start, self.start), min(end, self.end)
-        steps = self.chances[(start - self.start) // _STEP : -((self.start - end) // _STEP)]
+        first = self.start // _STEP
+        steps = self.chances[start // _STEP - first : -(-end // _STEP) - first]
         return Prediction(start, end, dict(zip(CLASSES, steps.mean(0).tolist(), strict=True)))
+
+
+def _from_round_time(seconds: np.ndarray, path: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Steps follow the clock, so a day is split alike whichever days are read with it."""
+    seconds = seconds.copy()
+    seconds[0] -= seconds[0] % STEP_S
+    return seconds, path
 
 
 class Segmentation:
@@ -52,17 +60,19 @@ class Segmentation:
         path, seconds = unrolled(track), track.time / SECOND
         rows = pieces(track.time, LONGEST_STEP)
         gaps = (
-            across_gap(*track.time[[at - 1, at]].tolist(), abs(path[at] - path[at - 1]))
+            across_gap(int(track.time[at - 1]), int(track.time[at]), abs(path[at] - path[at - 1]))
             for at in (own.start for own in rows[1:])
         )
         self._gaps = [gap for gap in gaps if gap]
         rows = [own for own in rows if own.stop - own.start > 1]
-        scores = step_scores(networks, [motion(seconds[own], path[own]) for own in rows])
+        moves = [_from_round_time(seconds[own], path[own]) for own in rows]
+        first_steps = [int(times[0]) // STEP_S for times, _ in moves]
+        scores = step_scores(networks, [motion(*move) for move in moves], first_steps)
         self._stretches = []
         limits = top_speeds(CLASSES)
-        for own, score in zip(rows, scores, strict=True):
-            score[net_speeds(seconds[own], path[own])[:, None] > limits] -= _RULED_OUT
-            score[resting(seconds[own], path[own]), CLASSES.index(STILL)] += _RULED_OUT
+        for own, move, score in zip(rows, moves, scores, strict=True):
+            score[net_speeds(*move)[:, None] > limits] -= _RULED_OUT
+            score[resting(*move), CLASSES.index(STILL)] += _RULED_OUT
             chances = np.exp(score - score.max(1, keepdims=True))
             chances /= chances.sum(1, keepdims=True)
             start, end = track.time[[own.start, own.stop - 1]].tolist()
@@ -72,7 +82,7 @@ class Segmentation:
         legs, costs = list(self._gaps), _switch_costs()
         for stretch in self._stretches:
             modes = best_path(np.log(stretch.chances + _FLOOR), costs, _SHORTEST_STEPS)
-            times = (stretch.start + run_edges(modes) * _STEP).tolist()
+            times = ((stretch.start // _STEP + run_edges(modes)) * _STEP).tolist()
             legs += map(stretch.opinion, times, times[1:])
         return joined(sorted(legs, key=_start), only=STILL)
 

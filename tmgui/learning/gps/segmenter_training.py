@@ -15,7 +15,7 @@ from tmgui.learning.gps.segmenter import CLASSES, Segmenter
 from tmgui.learning.settings import Settings
 
 SETTINGS = Settings(
-    epochs=30, batch_size=16, learning_rate=4e-3, weight_decay=0.05, cpu_bfloat16=True
+    epochs=30, batch_size=16, learning_rate=4e-3, weight_decay=0.3, cpu_bfloat16=True
 )
 
 _STEPS_PER_EPOCH = 100

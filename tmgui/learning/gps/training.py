@@ -14,7 +14,6 @@ from scipy.special import softmax
 from torch import nn
 
 from tmgui.core.errors import TmguiError
-from tmgui.core.modes import STILL
 from tmgui.core.progress import Progress, Step
 from tmgui.core.units import DUSK, HOUR
 from tmgui.gps.cleaning import cleaned
@@ -22,11 +21,10 @@ from tmgui.gps.features import leg_features
 from tmgui.learning.architectures import architecture
 from tmgui.learning.classifier import fit_classifier
 from tmgui.learning.gps import pooling, segmenter_training
-from tmgui.learning.gps.examples import LabelledTrack, families, routes_of, true_modes
+from tmgui.learning.gps.examples import LabelledTrack, families, routes_of
 from tmgui.learning.gps.lessons import Lesson, labelled_trips, lesson_legs, lessons
 from tmgui.learning.gps.model import GpsModel, typical_features
-from tmgui.learning.gps.segmentation import Segmentation
-from tmgui.learning.gps.segmenter import CLASSES, TAUGHT_AS
+from tmgui.learning.gps.segmenter import CLASSES
 from tmgui.learning.settings import Settings
 
 FOLDS = 3
@@ -51,8 +49,11 @@ def train_gps_model(
     seed: int,
     progress: Progress,
     effort: float = 1.0,
-) -> GpsModel:
-    """`further` tracks only add variety. `effort` scales the length of every training run."""
+) -> tuple[GpsModel, float]:
+    """The model, and the share of legs that were judged right with no history.
+
+    `further` tracks only add variety. `effort` scales the length of every training run.
+    """
     trips = {own.person: labelled_trips(own) for own in people}
     people = [own for own in people if trips[own.person]]
     further_trips = [trip for own in further for trip in labelled_trips(own)]
@@ -75,11 +76,13 @@ def train_gps_model(
             segmenter_training.train_segmenter(drawn(fold, seed + fold), settings, progress, stage)
         )
         model = _with_deepvit(segmenters[-1:], drawn(fold, seed + fold), seed, effort, progress)
-        for row in np.flatnonzero(fold_of == fold):
+        for row in np.flatnonzero(fold_of == fold).tolist():
             progress(Step(f"Judging the people held back, {part}", row, len(people)))
             judged += _judge(model, people[row])
     model = _with_deepvit(segmenters, drawn(None, seed), seed, 2 * effort, progress)
-    return replace(model, weights=fit_weights(judged))
+    weights = fit_weights(judged)
+    right = [pooling.weighed(each.clues, weights).argmax(1) == each.truth for each in judged[::2]]
+    return replace(model, weights=weights), float(np.concatenate(right).mean())
 
 
 def _dealt(people: Sequence[LabelledTrack]) -> np.ndarray:
@@ -103,7 +106,8 @@ def _with_deepvit(
     progress: Progress,
 ) -> GpsModel:
     count = round(_LEGS_IN_AN_EPOCH * effort)
-    rows, modes = [], []
+    rows: list[np.ndarray] = []
+    modes = []
     for leg, mode in islice(lesson_legs(drawn, seed), count):
         if len(rows) % 500 == 0:
             progress(Step("Computing features", len(rows), count))
@@ -119,15 +123,13 @@ def _with_deepvit(
 def _judge(model: GpsModel, own: LabelledTrack) -> list[Judged]:
     """Once with no history, as for a new person, and once with some of the earlier labels."""
     track = cleaned(own.track)
-    evidence = model.evidence(track, Segmentation(model.segmenters, track).legs())
-    truth = np.array([TAUGHT_AS.get(mode, "") for mode in true_modes(own.labels, evidence.legs)])
-    # Labels run on through stays and gaps, so they say little about either.
-    usable = (truth != "") & [leg.mode != STILL and not leg.reason for leg in evidence.legs]
-    rows = np.flatnonzero(usable)
+    evidence, modes = model.labelled_travel(track, own.labels)
+    observed = np.array([not leg.reason for leg in evidence.legs], bool)
+    rows = np.flatnonzero(observed & np.isin(modes, model.classes))
     if not len(rows):
         return []
     evidence = evidence.of_rows(rows)
-    columns = np.array([model.classes.index(mode) for mode in truth[rows]])
+    columns = np.array([model.classes.index(modes[row]) for row in rows])
     weights = np.sqrt(np.diff(evidence.spans).ravel().clip(max=HOUR))
     weights /= np.sqrt(weights.sum())
     routes = routes_of(own.labels, track)

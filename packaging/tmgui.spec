@@ -1,0 +1,23 @@
+# A folder that runs with no Python installed: pyinstaller packaging/tmgui.spec
+from pathlib import Path
+
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules
+
+root = Path(SPECPATH).parent
+
+analysis = Analysis(
+    [root / "tmgui" / "__main__.py"],
+    pathex=[root],
+    datas=[
+        (root / "models", "tmgui/models"),
+        (root / "resources", "tmgui/resources"),
+        *(item for name in ("folium", "tsfel", "tzdata") for item in collect_data_files(name)),
+    ],
+    # Architectures and jobs are named by strings, and skops finds its parts in the same way.
+    hiddenimports=[*collect_submodules("tmgui"), *collect_submodules("skops.io")],
+    excludes=["triton", "tkinter", "mypy", "pytest", "hypothesis"],
+    # Numba keeps compiled code only for modules whose source it can find.
+    module_collection_mode={"tmgui": "py"},
+)
+program = EXE(PYZ(analysis.pure), analysis.scripts, exclude_binaries=True, name="tmgui")
+COLLECT(program, analysis.binaries, analysis.datas, name="tmgui")
