@@ -125,6 +125,20 @@ def test_the_summary_filters_legs_and_opens_their_day(user, truth):
     assert user.session.selection == (bikes[1].start, bikes[1].end)
 
 
+def test_a_click_on_a_bar_of_the_summary_narrows_the_range(user):
+    user.press("Ctrl+2")
+    user.wait()
+    page = user.window.summary
+    assert "bike" in page.by_period.summary.by_day[date(2025, 5, 13)]
+    at = user.on(page.by_period, QPoint(230, 100))
+    user.point(at)
+    page.by_period.repaint()
+    user.click(at)
+    user.wait()
+    assert page.range.dates() == (date(2025, 5, 13),) * 2
+    assert {leg.mode for leg in page.legs.rows} == {"still", "bike"}
+
+
 def test_a_change_from_the_command_line_shows(user, library, truth):
     user.window.start()
     with Library(library.folder) as other:
@@ -135,7 +149,8 @@ def test_a_change_from_the_command_line_shows(user, library, truth):
 
 def test_the_image_explains_itself(user):
     inspector = user.diary.inspector
-    user.until(lambda: inspector.explanation)
+    user.until(lambda: inspector.explanation or user.dialogs())
+    assert inspector.explanation, user.reads(user.dialog())
     user.press("Y")
     dialog = user.dialog()
     user.qtbot.mouseMove(

@@ -3,7 +3,7 @@ from datetime import date
 
 from PySide6.QtCore import Qt
 
-from tests.ui.driving import PERSON, guess, middle, predict
+from tests.ui.driving import PERSON, fill, guess, middle, predict
 from tmgui.core.legs import Label
 from tmgui.core.units import MINUTE, SECOND
 from tmgui.library.backups import backups, read_backup
@@ -141,6 +141,21 @@ def test_a_note_is_kept_on_its_leg_when_the_user_clicks_away_or_quits(user, libr
     user.quit()
     notes = [(label.start, label.note) for label in library.labels.between(PERSON)]
     assert notes == [(truth[1].start, "first"), (truth[2].start, "second")]
+
+
+def test_a_note_half_typed_stays_with_its_person_and_survives_a_command(
+    launch, library, truth, tmp_path
+):
+    fill(library, tmp_path, days=(1,), person="Twin")
+    user = launch(library)
+    user.press("N")
+    user.type("mine")
+    user.choose("Merge with the next")
+    user.press("N")
+    user.type("also ")
+    user.diary.people.textActivated.emit("Twin")
+    assert library.labels.between(PERSON) == [Label(truth[1].start, truth[2].end, note="also mine")]
+    assert library.labels.between("Twin") == []
 
 
 def test_an_added_mode_gets_a_key_and_a_button_and_keys_do_not_shift(user):

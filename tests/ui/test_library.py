@@ -120,6 +120,7 @@ def test_labels_are_restored_from_a_backup(user):
     user.window.upkeep.backup_due.start(0)
     user.until(lambda: not user.window.upkeep.backup_due.isActive())
     user.wait()
+    user.window.upkeep.backup_due.setInterval(DAY)
     user.press("T")
     user.choose("Restore labels from a backup…")
     user.dialog().findChild(type(user.window.sources.table)).selectRow(0)

@@ -21,6 +21,7 @@ def keys_of(action: QAction) -> str:
 
 
 class Commands(QObject):
+    starting = Signal()
     refused = Signal(str)  # why a command could not be carried out
 
     def __init__(self, bar: QMenuBar, preferences: Preferences) -> None:
@@ -91,6 +92,7 @@ class Commands(QObject):
         self.menu(menu).clear()
 
     def attempt(self, run: Callable[[], object]) -> None:
+        self.starting.emit()
         try:
             run()
         except TmguiError as error:

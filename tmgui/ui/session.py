@@ -20,6 +20,7 @@ Span = tuple[int, int]
 
 class Session(QObject):
     library_changed = Signal()  # anything may have: people, modes, sources, other days
+    leaving_day = Signal()
     day_changed = Signal()  # another day, or other points
     legs_changed = Signal()  # also follows day_changed
     selection_changed = Signal()  # also follows legs_changed
@@ -86,6 +87,7 @@ class Session(QObject):
 
     def open(self, person: str | None, day: date | None = None, select: Span | None = None) -> None:
         """Show a day, by default the person's first."""
+        self.leaving_day.emit()
         day = day or (days.first_day(self.library, person) if person else None)
         self.person = person
         self.day = days.load_day(self.library, person, day) if person and day else None

@@ -16,6 +16,8 @@ from tmgui.gps.cleaning import LONGEST_STEP, cleaned
 from tmgui.gps.travel import speeds
 from tmgui.library.store import Library
 
+_MOST_DAYS_APART = 14
+
 
 @dataclass(frozen=True, eq=False)
 class Day:
@@ -41,6 +43,7 @@ class Total:
 class Summary:
     by_mode: dict[str, Total] = field(default_factory=lambda: defaultdict(Total))
     by_week: dict[date, dict[str, Total]] = field(default_factory=dict)  # by each week's Monday
+    by_day: dict[date, dict[str, Total]] = field(default_factory=dict)  # only in a short overview
 
 
 def load_day(library: Library, person: str, day: date) -> Day:
@@ -164,4 +167,13 @@ def summarise(library: Library, person: str, first: date | None, last: date | No
                 total.time += until - since
                 total.distance_m += metres * (until - since) / (ends - begins)
             since = until
+    return summary
+
+
+def overview(library: Library, person: str, first: date, last: date) -> Summary:
+    """A summary that also has each day's totals, if the range is too short to show by week."""
+    summary = summarise(library, person, first, last)
+    if (last - first).days < _MOST_DAYS_APART:
+        dates = (first + timedelta(offset) for offset in range((last - first).days + 1))
+        summary.by_day = {day: summarise(library, person, day, day).by_mode for day in dates}
     return summary

@@ -11,7 +11,7 @@ from tmgui.gps.geometry import EARTH_RADIUS_M
 EQUATOR_M = 2 * math.pi * EARTH_RADIUS_M
 _POLAR_LIMIT = 89.99
 _SCALES = (256, 2**29)
-_LEAST_FITTED_M = 400
+_LEAST_FITTED_M = 150
 
 
 def projected(lat: np.ndarray, lon: np.ndarray) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""The summary's two charts: totals by mode, and stacked bars by week."""
+"""The summary's two charts: totals by mode, and stacked bars by week or day."""
 
 import math
 from datetime import date, timedelta
@@ -16,7 +16,7 @@ from tmgui.ui.widgets import Drawing
 from tmgui.ui.words import duration, mode_title, short_date
 from tmgui.workflows.days import Summary, Total
 
-_WEEK = timedelta(7)
+_Bar = tuple[date, dict[str, float]]  # a period's first day, and its amount of each mode
 
 
 class _Chart(Drawing):
@@ -64,78 +64,61 @@ class ModeChart(_Chart):
                 bar(painter, track, self._amount(total) / most, colour)
 
 
-class WeekChart(_Chart):
-    """Travel only: stays would dwarf it."""
+class PeriodChart(_Chart):
+    """A stacked bar for each week, or each day of a short range. Stays would dwarf the travel."""
 
-    week_clicked = Signal(object)
+    period_clicked = Signal(object, object)  # its first and last day
 
     def __init__(self, session: Session) -> None:
-        super().__init__("Totals by week", session)
+        super().__init__("Travel by week or day", session)
         self._mouse: QPointF | None = None
         self._pointed: date | None = None
 
-    def _weeks(self) -> list[date | None]:
-        """None stands for any number of weeks without data."""
-        weeks: list[date | None] = []
-        for monday in sorted(self.summary.by_week):
-            weeks += [None, monday] if weeks and weeks[-1] != monday - _WEEK else [monday]
-        return weeks
+    @property
+    def _length(self) -> timedelta:
+        return timedelta(1 if self.summary.by_day else 7)
 
-    def _stack(self, monday: date) -> dict[str, float]:
-        totals = self.summary.by_week[monday]
-        return {
-            mode: self._amount(totals[mode])
-            for mode in in_table_order({*filter(is_travel, totals)})
-        }
+    def _bars(self) -> list[_Bar | None]:
+        """None stands for any number of periods without data."""
+        bars: list[_Bar | None] = []
+        expected = None
+        for first, totals in sorted((self.summary.by_day or self.summary.by_week).items()):
+            modes = in_table_order({*filter(is_travel, totals)})
+            bars += [None] * (expected not in (None, first))
+            bars.append((first, {mode: self._amount(totals[mode]) for mode in modes}))
+            expected = first + self._length
+        return bars
 
     def draw(self, painter: QPainter, rect: QRectF) -> None:
-        stacks = {monday: self._stack(monday) for monday in self.summary.by_week}
-        most = max((sum(stack.values()) for stack in stacks.values()), default=0)
+        bars = self._bars()
+        most = max((sum(stack.values()) for _, stack in filter(None, bars)), default=0)
         self._pointed = None
         if not most:
             text(painter, rect, "No travel in this range", "muted", align=CENTRE)
             return
-        plot, weeks = rect.adjusted(66, 10, -4, -22), self._weeks()
-        unit, step = "h" if self._by_time else self._session.units.long.name, round_step(most / 4)
-        top = math.ceil(most / step) * step
-        for level in range(round(top / step) + 1):
-            y = round(plot.bottom() - level * step / top * plot.height()) + 0.5
-            painter.setPen(pen(COLOURS["border"]))
-            painter.drawLine(QLineF(plot.left(), y, plot.right(), y))
-            text(painter, QRectF(0, y - 8, 60, 16), f"{level * step:,g} {unit}", "muted", 11, RIGHT)
-        width, free_from, tip = min(plot.width() / len(weeks), 110), 0.0, ""
-        for index, monday in enumerate(weeks):
+        plot = rect.adjusted(66, 10, -4, -22)
+        unit = "h" if self._by_time else self._session.units.long.name
+        top = _draw_grid(painter, plot, most, unit)
+        width, free_from, tip = min(plot.width() / len(bars), 110), 0.0, ""
+        for index, found in enumerate(bars):
             slot = QRectF(plot.left() + index * width, plot.top(), width, plot.height())
-            if monday is None:
-                text(
-                    painter, slot.adjusted(0, slot.height() - 20, 0, 0), "…", "faint", align=CENTRE
-                )
+            if found is None:
+                foot = slot.adjusted(0, slot.height() - 20, 0, 0)
+                text(painter, foot, "…", "faint", align=CENTRE)
                 continue
+            first, stack = found
+            name = (
+                f"{first:%a} {first.day} {first:%b}" if self.summary.by_day else short_date(first)
+            )
             if self._mouse and slot.contains(self._mouse):
-                self._pointed = monday
-                tip = f"Week of {short_date(monday)}: {sum(stacks[monday].values()):,.1f} {unit}"
+                self._pointed = first
+                amounts = (f"{mode} {amount:,.1f} {unit}" for mode, amount in stack.items())
+                tip = " · ".join([name if self.summary.by_day else f"Week of {name}", *amounts])
                 painter.fillRect(slot, theme.faded(COLOURS["accent"], 0.1))
-            bottom = slot.bottom()
-            for mode, amount in stacks[monday].items():
-                height = amount / top * plot.height()
-                part = QRectF(slot.left() + width * 0.15, bottom - height, width * 0.7, height)
-                painter.fillRect(part, theme.mode_colour(mode))
-                if min(height, part.width()) >= 16:
-                    colour = theme.mode_colour(mode)
-                    glyph(painter, part.center(), mode_style(mode).icon, ink_on(colour), 14)
-                if self._mouse and part.contains(self._mouse):
-                    tip += f", {amount:,.1f} of them by {mode}"
-                bottom -= height
-            if free_from <= (left := slot.center().x() - 42) <= rect.right() - 80:
-                text(
-                    painter,
-                    QRectF(left, plot.bottom() + 4, 84, 16),
-                    short_date(monday),
-                    "muted",
-                    11,
-                    CENTRE,
-                )
-                free_from = left + 88
+            _draw_stack(painter, slot, stack, top)
+            if free_from <= (left := slot.center().x() - 42) <= rect.right() - 76:
+                text(painter, QRectF(left, plot.bottom() + 4, 84, 16), name, "muted", 11, CENTRE)
+                free_from = left + 84
         if self._mouse and tip:
             callout(painter, QPointF(self._mouse.x(), 0), tip, rect)
 
@@ -149,4 +132,27 @@ class WeekChart(_Chart):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self._pointed:
-            self.week_clicked.emit(self._pointed)
+            self.period_clicked.emit(self._pointed, self._pointed + self._length - timedelta(1))
+
+
+def _draw_grid(painter: QPainter, plot: QRectF, most: float, unit: str) -> float:
+    """Returns the amount at its top."""
+    step = round_step(most / 5)
+    levels = math.ceil(most / step)
+    for level in range(levels + 1):
+        y = round(plot.bottom() - level / levels * plot.height()) + 0.5
+        painter.setPen(pen(COLOURS["border"]))
+        painter.drawLine(QLineF(plot.left(), y, plot.right(), y))
+        text(painter, QRectF(0, y - 8, 60, 16), f"{level * step:,g} {unit}", "muted", 11, RIGHT)
+    return levels * step
+
+
+def _draw_stack(painter: QPainter, slot: QRectF, stack: dict[str, float], top: float) -> None:
+    bottom, width = slot.bottom(), slot.width()
+    for mode, amount in stack.items():
+        height, colour = amount / top * slot.height(), theme.mode_colour(mode)
+        bottom -= height
+        part = QRectF(slot.left() + width * 0.15, bottom, width * 0.7, height)
+        painter.fillRect(part, colour)
+        if min(height, part.width()) >= 16:
+            glyph(painter, part.center(), mode_style(mode).icon, ink_on(colour), 14)

@@ -88,6 +88,8 @@ class DiaryPage(QWidget):
         layout.setContentsMargins(8, 8, 8, 0)
         self.setLayout(layout)
         self._offer_menu(commands)
+        for moving_on in (commands.starting, self._session.leaving_day):
+            moving_on.connect(self.inspector.note.clearFocus)  # which stores what was typed
 
     def _lay_over_map(self, commands: Commands) -> None:
         zooms = ("Zoom the map in", "Zoom the map out", "Show the whole day", "Map background…")

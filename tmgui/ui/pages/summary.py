@@ -12,7 +12,7 @@ from tmgui.core.modes import in_table_order, is_travel
 from tmgui.library.store import Library
 from tmgui.ui import theme
 from tmgui.ui.dialogs.dates import DateRange
-from tmgui.ui.pages.charts import ModeChart, WeekChart
+from tmgui.ui.pages.charts import ModeChart, PeriodChart
 from tmgui.ui.panels.people import PersonChooser
 from tmgui.ui.session import Session
 from tmgui.ui.widgets import STRETCH, Card, Line, Table, chooser, column, label, row, switch
@@ -48,7 +48,8 @@ class SummaryPage(QWidget):
         self.preset, self.range = chooser(dict.fromkeys(_RANGES)), DateRange()
         self.mode, self.confidence = chooser(), chooser(_CONFIDENCES)
         self.mode.setMinimumWidth(150)
-        self.by_mode, self.by_week = ModeChart(session), WeekChart(session)
+        self.by_mode, self.by_period = ModeChart(session), PeriodChart(session)
+        self._period_title = label(role="heading")
         self.total, self.found = Line("muted"), Line("muted")
         self._measure = QActionGroup(self)
         for name in ("Distance", "Time"):
@@ -76,7 +77,7 @@ class SummaryPage(QWidget):
         self.mode.activated.connect(self._find_legs)
         self.confidence.activated.connect(self._find_legs)
         self._measure.triggered.connect(lambda: self._take_summary(self.by_mode.summary))
-        self.by_week.week_clicked.connect(self._show_week)
+        self.by_period.period_clicked.connect(self._show_period)
         self.legs.clicked.connect(self._open)
         self.legs.activated.connect(self._open)
         for changed in (session.day_changed, session.library_changed, session.preferences.changed):
@@ -90,7 +91,7 @@ class SummaryPage(QWidget):
         )
         modes = Card(column(label("By mode", "heading"), self.by_mode, gap=0, margin=12))
         modes.setFixedWidth(500)
-        weeks = Card(column(label("Travel by week", "heading"), self.by_week, margin=12))
+        weeks = Card(column(self._period_title, self.by_period, margin=12))
         self.charts = QWidget()
         self.charts.setLayout(row(modes, weeks, gap=8))
         filters = row(label("Legs", "heading"), 8, self.mode, self.confidence, STRETCH, self.found)
@@ -120,15 +121,15 @@ class SummaryPage(QWidget):
         )
         self.range.show_dates(*ranges[self.preset.currentIndex()])
         self._clock = day.clock
-        session.reader.read(self._take_summary, days.summarise, day.person, *self.range.dates())
+        session.reader.read(self._take_summary, days.overview, day.person, *self.range.dates())
         self._find_legs()
 
     def _use_own_dates(self) -> None:
         self.preset.setCurrentIndex(len(_RANGES) - 1)
         self.reload()
 
-    def _show_week(self, monday: date) -> None:
-        self.range.show_dates(monday, monday + timedelta(6))
+    def _show_period(self, first: date, last: date) -> None:
+        self.range.show_dates(first, last)
         self._use_own_dates()
 
     def _find_legs(self) -> None:
@@ -137,8 +138,9 @@ class SummaryPage(QWidget):
             self._session.reader.read(self._take_legs, _matching, person, *filters)
 
     def _take_summary(self, summary: days.Summary) -> None:
-        for chart in (self.by_mode, self.by_week):
+        for chart in (self.by_mode, self.by_period):
             chart.show_summary(summary, self._measure.checkedAction().text() == "Time")
+        self._period_title.setText(f"Travel by {'day' if summary.by_day else 'week'}")
         trips = [total for mode, total in summary.by_mode.items() if is_travel(mode)]
         far = self._session.units.distance(sum(total.distance_m for total in trips))
         self.total.setText(

@@ -109,7 +109,11 @@ class NoteField(QLineEdit):
             self.setEnabled(leg is not None)
 
     def event(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.ShortcutOverride:
+        if (
+            isinstance(event, QKeyEvent)
+            and event.type() == QEvent.Type.ShortcutOverride
+            and not event.modifiers() & Qt.KeyboardModifier.ControlModifier
+        ):
             event.accept()
             return True
         return super().event(event)
@@ -207,7 +211,9 @@ class Inspector(Card):
         if feature is not None:
             self.reasons.setText(describe(explanation, feature))
             return
-        self._heading.setText(f"{explanation.classifier} sees {explanation.mode}")
+        leg = self._session.leg
+        verb = "sees" if leg and leg.prediction.mode == explanation.mode else "alone sees"
+        self._heading.setText(f"{explanation.classifier} {verb} {explanation.mode}")
         metrics, width = self.reasons.fontMetrics(), self.reasons.width() - 2
         lines = (
             f"{'+' if explanation.influence[n] > 0 else '−'} {feature_name(explanation, n)}"

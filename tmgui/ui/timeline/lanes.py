@@ -94,9 +94,11 @@ class Lane:
             outline_x = np.concatenate([x[:1], np.insert(x, at, xs), x[-1:]])
             outline_y = np.concatenate([[floor], np.insert(y[:, 1], at, floor), [floor]])
             painter.fillPath(arrayToQPath(outline_x, outline_y), theme.faded(colour, 0.25))
-        links = np.column_stack([np.ones(len(x), bool), np.append(joined, False)])
-        # A thin line is far quicker to stroke than a wide one; the offset keeps a lone fix visible.
-        path = arrayToQPath(np.repeat(x, 2), (y + np.array([0.4, -0.4])).ravel(), links.ravel())
+        # Down and up again in each column; the half pixel keeps a lone fix visible.
+        strokes = y[:, [1, 0, 1]] + np.array([0, 0.5, 0])
+        links = np.column_stack([np.ones((len(x), 2), bool), np.append(joined, False)])
+        path = arrayToQPath(np.repeat(x, 3), strokes.ravel(), links.ravel())
+        # Two hairlines are far quicker to stroke than one wide line.
         painter.strokePath(path, QPen(colour, 0))
         if painter.device().devicePixelRatioF() > 1 or len(self.series) == 1:
             painter.strokePath(path.translated(0.5, 0), QPen(colour, 0))
