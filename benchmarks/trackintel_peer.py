@@ -1,4 +1,4 @@
-"""trackintel's reading, stays, legs and speed rule: python trackintel_peer.py GEOLIFE_DATA_FOLDER"""
+"""trackintel's reading, stays, legs and speed rule: python trackintel_peer.py GEOLIFE/Data"""
 
 import sys
 

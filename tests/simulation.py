@@ -1,4 +1,4 @@
-"""Simulated days, for the tests and for the sample week. `python -m tests.simulation` writes that."""
+"""Simulated days for the tests. `python -m tests.simulation` writes the sample week."""
 
 from datetime import UTC, datetime
 from itertools import pairwise

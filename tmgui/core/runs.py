@@ -1,5 +1,7 @@
 """Runs of equal values in an array."""
 
+from itertools import pairwise
+
 import numpy as np
 
 
@@ -13,4 +15,4 @@ def run_edges(values: np.ndarray) -> np.ndarray:
 def pieces(time: np.ndarray, longest_gap: float) -> list[slice]:
     """The rows between gaps in time."""
     edges = [0, *(np.flatnonzero(np.diff(time) > longest_gap) + 1).tolist(), len(time)]
-    return [slice(a, b) for a, b in zip(edges, edges[1:], strict=False) if b > a]
+    return [slice(a, b) for a, b in pairwise(edges) if b > a]

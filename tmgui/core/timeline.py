@@ -29,9 +29,13 @@ def overlapping(spans: Sequence[Span], start: int, end: int) -> list[Span]:
 def clipped(spans: Sequence[Span], start: int, end: int) -> list[Span]:
     """The parts of the spans that lie inside the range."""
     return [
-        replace(span, start=max(span.start, start), end=min(span.end, end))
+        _resized(span, max(span.start, start), min(span.end, end))
         for span in overlapping(spans, start, end)
     ]
+
+
+def _resized(span: Span, start: int, end: int) -> Span:
+    return span if (span.start, span.end) == (start, end) else replace(span, start=start, end=end)
 
 
 def uncovered(spans: Iterable[Span], covers: Sequence[Cover]) -> list[Span]:
@@ -41,10 +45,10 @@ def uncovered(spans: Iterable[Span], covers: Sequence[Cover]) -> list[Span]:
         start = span.start
         for cover in overlapping(covers, span.start, span.end):
             if cover.start > start:
-                parts.append(replace(span, start=start, end=cover.start))
+                parts.append(_resized(span, start, cover.start))
             start = cover.end
         if start < span.end:
-            parts.append(span if start == span.start else replace(span, start=start))
+            parts.append(_resized(span, start, span.end))
     return parts
 
 
@@ -66,7 +70,7 @@ def pooled(predictions: Sequence[Prediction], start: int, end: int) -> Predictio
     """What the predictions say of a range as a whole, each weighed by its time in it."""
     parts = clipped(predictions, start, end)
     if len(parts) == 1:
-        return replace(parts[0], start=start, end=end)
+        return _resized(parts[0], start, end)
     weights: Counter[str] = Counter()
     for part in parts:
         weights.update({m: p * (part.end - part.start) for m, p in part.probabilities.items()})

@@ -42,6 +42,8 @@ def _spikes(track: Track) -> np.ndarray:
     for count in range(1, _LONGEST_SPIKE + 1):
         before = leaps[leaps + count < len(lengths)]
         before = before[lengths[before + count] > _SPIKE_M]
+        if not len(before):
+            continue
         after = before + count + 1
         leap = np.minimum(lengths[before], lengths[after - 1])
         wander = odometer[after - 1] - odometer[before + 1]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tmgui.core.runs import pieces, run_edges
+from tmgui.core.runs import pieces
 from tmgui.core.track import Track
 from tmgui.core.units import MINUTE, SECOND
 from tmgui.gps.cleaning import LONGEST_STEP
@@ -15,8 +15,10 @@ _OUTLINE_SPACING_M = 150
 
 
 def _ends_of_runs(values: np.ndarray) -> np.ndarray:
-    edges = run_edges(values)
-    return np.unique(np.concatenate([edges[:-1], edges[-1:] - 1])) if len(values) else edges[:0]
+    """The first row of each run of equal values, and the last row of all."""
+    kept = np.ones(len(values), bool)
+    kept[1:-1] = values[1:-1] != values[:-2]
+    return np.flatnonzero(kept)
 
 
 class Odometer:
@@ -28,7 +30,6 @@ class Odometer:
         after = track.time.searchsorted(track.time[1:] + MINUTE // 2, "right") - 1
         lengths = step_lengths(track) * (distance(track, before, after) > _JITTER_M)
         self._metres = np.concatenate([[0], np.cumsum(lengths)])[: len(track)]
-        self._lon = np.unwrap(track.lon, period=360)
 
     def at(self, times: np.ndarray) -> np.ndarray:
         if not len(self._track):
@@ -46,7 +47,9 @@ class Odometer:
         count = min(_MOST_ROUTE_POINTS, int((last - first) / _ROUTE_SPACING_M) + 2)
         along = np.linspace(first, last, count)
         lat = np.interp(along, metres, self._track.lat[rows])
-        lon = (np.interp(along, metres, self._lon[rows]) + 180) % 360 - 180
+        lon = self._track.lon[rows]
+        eastward = (lon - lon[0] + 180) % 360 - 180  # so that the antimeridian is no jump
+        lon = (lon[0] + np.interp(along, metres, eastward) + 180) % 360 - 180
         return np.column_stack([lat, lon]).astype(np.float32)
 
 

@@ -90,7 +90,7 @@ class Trial(ABC):
 
 
 def _days(cases: Sequence[Case]) -> np.ndarray:
-    """A name for each case's day, which changes with its labels and tells nothing of whose it is."""
+    """A name for each case's day, which changes with its labels and hides whose it is."""
     modes = defaultdict(list)
     for case in cases:
         modes[case.person, case.start // DAY].append(case.mode)

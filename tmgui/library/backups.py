@@ -1,7 +1,6 @@
 """Copies of every label, kept apart from the database so that they outlive damage to it."""
 
 import json
-from dataclasses import astuple
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -52,7 +51,7 @@ def forget(library: Library, person: str) -> None:
 
 
 def _encoded(labels: dict[str, list[Label]]) -> bytes:
-    rows = {name: [astuple(label) for label in own] for name, own in labels.items() if own}
+    rows = {name: [[*vars(label).values()] for label in own] for name, own in labels.items() if own}
     return json.dumps({"format_version": _FORMAT_VERSION, "labels": rows}).encode()
 
 

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import fields
+from operator import attrgetter
 from typing import Any, Generic
 
 from tmgui.core.legs import Leg
@@ -36,11 +37,10 @@ class Spans(Generic[Span]):
             kept: list[Span] = clipped(old[:1], DAWN, start) + list(spans)
             kept += clipped(old[-1:], end, DUSK)
             self._db.rows(f"DELETE FROM {self._table} WHERE {self._touching}", person, start, end)
-            self._db.each(
-                f"INSERT INTO {self._table} (person, {self._columns})"
-                f" VALUES (?{', ?' * len(self._names)})",
-                ((person, *(_cell(getattr(span, name)) for name in self._names)) for span in kept),
-            )
+            marks = ", ?" * len(self._names)
+            sql = f"INSERT INTO {self._table} (person, {self._columns}) VALUES (?{marks})"
+            cells = map(attrgetter(*self._names), kept)
+            self._db.each(sql, ((person, *map(_cell, row)) for row in cells))
         return old
 
     def _span(self, row: Sequence[Any]) -> Span:
@@ -53,7 +53,7 @@ class Spans(Generic[Span]):
 
 
 def _cell(value: Any) -> Any:
-    return json.dumps(value) if isinstance(value, Mapping) else value
+    return json.dumps(value) if isinstance(value, dict) else value
 
 
 class Legs(Spans[Leg]):

@@ -59,4 +59,4 @@ def classify_live(lines: Iterable[str], models: Models) -> Iterator[Diary]:
 
     clock, no_track = Clock(), Track.join([])
     for verdict in verdicts(models.sensor, read_samples(lines)):
-        yield Diary("-", diary([], [verdict]), clock, no_track.between)
+        yield Diary("stdin", diary([], [verdict]), clock, no_track.between)

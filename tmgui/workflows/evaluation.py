@@ -25,7 +25,7 @@ def evaluate(
     model: str | None = None,
     progress: Progress = quiet,
 ) -> list[Result]:
-    """The plan gives the data, architectures, seed and repeats. With folders it needs no library."""
+    """The plan gives the data, architectures, seed and repeats. Folders need no library."""
     known = list(_GPS) if plan.kind == "gps" else list(sensor_protocols.PROTOCOLS)
     if protocol not in known:
         raise TmguiError(

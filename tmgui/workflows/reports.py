@@ -30,11 +30,11 @@ class Report:
     command: str
     protocol: list[str]  # sentences on the data and on how it was split
     outcomes: list[Outcome]
-    active: Outcome | None = None  # the active model's classifier, on the same test examples
+    active: Outcome  # the active model's classifier, on the same test examples
 
     @property
     def compared(self) -> list[Outcome]:
-        return [*self.outcomes, *([self.active] if self.active else [])]
+        return [self.active, *self.outcomes]
 
     @property
     def best(self) -> Outcome:
@@ -96,7 +96,7 @@ def result_text(result: Result) -> str:
 
 def report_text(report: Report) -> str:
     parts = ["\n".join(report.protocol), aligned(comparison_rows(report))]
-    for outcome in report.compared:
+    for outcome in (*report.outcomes, report.active):
         parts.append(result_text(outcome.result))
         if outcome.importance:
             top = list(outcome.importance.items())[:_INPUTS_SHOWN]

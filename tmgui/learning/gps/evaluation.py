@@ -42,11 +42,11 @@ def whole_days(model: GpsModel, people: Iterable[LabelledTrack], progress: Progr
     answers, confidence = classes[chances.argmax(1)], chances.max(1)
     wrong = answers != truth
     first_shown = np.argsort(confidence)[: round(_QUEUE_SHARE * len(truth))]
+    caught = wrong[first_shown].sum() / max(1, wrong.sum())
     notes = [
         f"{len(truth):,} legs of travel, of which {1 - wrong.mean():.1%} are right.",
-        f"Expected calibration error of their confidence: {_calibration_error(confidence, ~wrong):.3f}.",
-        f"The least sure {_QUEUE_SHARE:.0%} hold {wrong[first_shown].sum() / max(1, wrong.sum()):.1%}"
-        " of the wrong legs.",
+        f"Expected calibration error: {_calibration_error(confidence, ~wrong):.3f}.",
+        f"The least sure {_QUEUE_SHARE:.0%} hold {caught:.1%} of the wrong legs.",
     ]
     for name in evidence.clues:
         without = replace(model, weights=model.weights | {name: 0.0}).scores(evidence).argmax(1)
@@ -90,7 +90,8 @@ def in_context(
     found, order = [], []
     for done, own in enumerate(taught):
         progress(Step("Gathering context", done, len(taught)))
-        rows = sorted(np.flatnonzero(owners == own.person), key=lambda row: legs[row][1].start)
+        rows = np.flatnonzero(owners == own.person).tolist()
+        rows.sort(key=lambda row: legs[row][1].start)
         track = cleaned(own.track)
         segmentation = Segmentation(model.segmenters, track)
         opinions = [segmentation.opinion(legs[row][1].start, legs[row][1].end) for row in rows]

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 import torch
@@ -32,11 +33,11 @@ def _layer(inputs: int, outputs: int, stride: int = 1) -> nn.Module:
 
 
 class Segmenter(nn.Module):
-    """Takes (batch, steps, channels) and gives (batch, steps, classes). It sees about 15 minutes."""
+    """From (batch, steps, channels) to (batch, steps, classes). It sees about 15 minutes."""
 
     def __init__(self, classes: int) -> None:
         super().__init__()
-        pairs = list(zip(_WIDTHS, _WIDTHS[1:], strict=False))
+        pairs = list(pairwise(_WIDTHS))
         self.stem = _layer(CHANNELS, _WIDTHS[0])
         self.down = nn.ModuleList(nn.Sequential(_layer(a, b, 2), _layer(b, b)) for a, b in pairs)
         self.middle = nn.Sequential(_layer(_WIDTHS[-1], _WIDTHS[-1]), nn.Dropout2d(0.1))
