@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -18,6 +19,10 @@ class Route:
     mode: str
     points: np.ndarray  # lat and lon, evenly spaced
 
+    @cached_property
+    def cells(self) -> np.ndarray:
+        return _cells(self.points)
+
 
 def _cells(points: np.ndarray) -> np.ndarray:
     lat, lon = points.T.astype(float)
@@ -33,7 +38,7 @@ class History:
         columns = {mode: column for column, mode in enumerate(classes)}
         columns = {mode: columns[other] for mode, other in stand_ins.items()} | columns
         routes = [route for route in routes if route.mode in columns and len(route.points)]
-        cells = [_cells(route.points) for route in routes]
+        cells = [route.cells for route in routes]
         self._classes = len(classes)
         self._modes = np.array([columns[route.mode] for route in routes], int)
         self._starts, self._ends = np.array([(r.start, r.end) for r in routes]).reshape(-1, 2).T

@@ -18,9 +18,9 @@ from tmgui.workflows.loading import Models
 from tmgui.workflows.models import find_model
 from tmgui.workflows.predicting import judge, labelled_routes, predict
 
-# A batch ends at whichever comes first, which keeps memory flat.
-_POINTS_PER_BATCH = 400_000
-_CHUNKS_PER_BATCH = 1500
+# A batch ends at whichever comes first. It keeps memory flat, and an edit's wait for the lock short.
+_POINTS_PER_BATCH = 150_000
+_CHUNKS_PER_BATCH = 300
 
 
 def warm_up(library: Library, progress: Progress = quiet) -> str:

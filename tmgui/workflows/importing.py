@@ -25,7 +25,7 @@ from tmgui.workflows.labelling import add_missing_labels
 
 DEFAULT_PERSON = "me"
 
-_POINTS_PER_COMMIT = 200_000
+_POINTS_PER_COMMIT = 60_000  # an edit may have to wait for one
 _ZONE_CHECKED_EVERY = 15 * MINUTE
 _CLOCKLESS_BEFORE = 3650 * DAY
 

@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from tmgui.gps.deepinsight import Layout, fit_layout
 
 _CONTRAST_LEVELS = 64
-_FEATURE_DROPOUT = 0.15
+_FEATURE_DROPOUT = 0.3
 
 
 class Painter(nn.Module):

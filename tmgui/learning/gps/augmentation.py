@@ -71,7 +71,7 @@ def other_phone(trip: Trip, random: np.random.Generator) -> tuple[np.ndarray, np
     """The times and places that a sparser or noisier logger would have written."""
     seconds, path = trip.seconds, trip.path
     keep = np.ones(len(seconds), bool)
-    if random.random() < 0.45:
+    if random.random() < 0.55:
         interval = np.exp(random.uniform(np.log(4), np.log(90)))
         keep[1:] = np.diff(seconds // interval) > 0
     elif random.random() < 0.15:  # a logger that waits for the phone to move

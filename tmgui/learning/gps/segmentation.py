@@ -21,11 +21,11 @@ from tmgui.learning.gps.segmenter import CLASSES, step_scores
 from tmgui.learning.viterbi import best_path
 
 _STEP = STEP_S * SECOND
-_FLOOR = 0.002  # so that no single step can force a switch
+_FLOOR = 0.0005  # so that no single step can force a switch
 _RULED_OUT = 10.0
-_SHORTEST_STEPS = 6
-_SWITCH_COST = 6.0
-_VEHICLE_SWITCH_COST = 60.0  # a change of vehicle nearly always passes through a walk or a stay
+_SHORTEST_STEPS = 12
+_SWITCH_COST = 14.0
+_VEHICLE_SWITCH_COST = 120.0  # a change of vehicle nearly always passes through a walk or a stay
 
 
 def _switch_costs() -> np.ndarray:

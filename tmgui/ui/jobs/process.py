@@ -43,7 +43,6 @@ def for_user(error: Exception) -> Exception:
 
 def serve(pipe: Connection, cancelled: c_bool) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the window's to handle
-    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")  # idle threads must not spin on a core
     threading.Thread(target=_die_with_parent, daemon=True).start()
     try:
         while True:

@@ -8,7 +8,8 @@ import numpy as np
 from tmgui.core.modes import in_table_order
 from tmgui.core.progress import Progress, Step
 from tmgui.core.recording import CHANNELS
-from tmgui.gps.features import NAMES, feature_names, leg_features
+from tmgui.core.track import Track
+from tmgui.gps.features import FEWEST_FIXES, NAMES, feature_names, leg_features
 from tmgui.learning.architectures import Architecture
 from tmgui.learning.classifier import Classifier, Examples, fit_classifier
 from tmgui.learning.gps.model import INPUTS, GpsModel
@@ -21,6 +22,7 @@ from tmgui.sensors.resampling import RATE
 from tmgui.workflows.experiments.data import Data
 
 _LEGS_AT_A_TIME = 50
+_EXCERPTS = 3  # of each training leg, beside the whole
 _OF_FREQUENCY = ("spectral", "frequency", "wavelet", "bandwidth", "human_range")
 
 
@@ -63,6 +65,11 @@ class Legs:
         progress: Progress,
     ) -> Classifier:
         training = self.examples(rows, chosen)
+        if chosen.settings:  # networks overfit a few thousand legs, where a forest does not
+            random = np.random.default_rng(settings.seed)
+            parts = [_excerpt(self._data.examples[row], random) for row in np.tile(rows, _EXCERPTS)]
+            features = np.vstack([training[0], self._features(parts, self._further)])
+            training = features, np.tile(training[1], 1 + _EXCERPTS)
         return fit_classifier(
             chosen,
             training,
@@ -84,6 +91,12 @@ class Legs:
 
     def inputs(self, chosen: Architecture) -> str:
         return INPUTS
+
+
+def _excerpt(leg: Track, random: np.random.Generator) -> Track:
+    length = max(FEWEST_FIXES, int(len(leg) * random.uniform(0.5, 1)))
+    first = random.integers(len(leg) - length + 1)
+    return leg[first : first + length]
 
 
 def _group_of_feature(name: str) -> str:
