@@ -26,6 +26,7 @@ from tmgui.ui.pages.summary import SummaryPage
 from tmgui.ui.pages.welcome import WelcomePage
 from tmgui.ui.preferences import Preferences
 from tmgui.ui.session import Session
+from tmgui.ui.training.menu import Training
 from tmgui.ui.transfers import Transfers
 from tmgui.ui.upkeep import Upkeep
 from tmgui.ui.widgets import column
@@ -64,6 +65,7 @@ class MainWindow(QMainWindow):
         self._offered_modes: list[str] = []
         self._watch = QTimer(self, interval=_WATCH_EVERY_MS)
         self._lay_out()
+        self.training = Training(self)
         self._connect()
         self.resize(QSize(1440, 860).boundedTo(self.screen().availableSize()))
         self.restoreGeometry(QByteArray.fromHex(session.preferences["geometry"].encode()))
@@ -186,7 +188,7 @@ class MainWindow(QMainWindow):
         self.transfers.offer_import(_dropped(event.mimeData()))
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        unfinished = [self.long.job, *(job for _, job in self.analyst.held)]
+        unfinished = [self.long.job, self.training.job, *(job for _, job in self.analyst.held)]
         job = next((job for job in unfinished if job and not job.background), None)
         if job and not self._may_close:
             event.ignore()
@@ -201,6 +203,7 @@ class MainWindow(QMainWindow):
         while self._outside_links:
             signal, slot = self._outside_links.pop()
             signal.disconnect(slot)
+        self.training.close()
         self.quick.abandon()
         self.long.abandon()
         self.diary.map.close_background()

@@ -169,8 +169,11 @@ class Confusion(Pointed):
                 full = COLOURS["accent" if row == column else "doubt"]
                 fill = theme.mixed(COLOURS["raised"], full, share**0.75)
                 box(painter, cell, fill, 3)
-                if count and width_of(f"{count:.0f}", 11) <= cell.width():
-                    text(painter, cell, f"{count:.0f}", ink_on(fill), 11, CENTRE)
+                words = f"{count:.0f}"
+                if count >= 1000 and width_of(words, 11) > cell.width():
+                    words = f"{count / 1000:.0f}k"
+                if count and width_of(words, 11) <= cell.width():
+                    text(painter, cell, words, ink_on(fill), 11, CENTRE)
                 if self.mouse and cell.contains(self.mouse):
                     tip = f"{mode_title(truth)} taken for {answer}: {count:,.0f} ({percent(share)})"
         if self.mouse and tip:

@@ -11,6 +11,7 @@ from tmgui.workflows.experiments.plan import Plan, Validation
 _TEST_SHARE = 0.2
 _VALIDATION_SHARE = 0.1  # of what the test part leaves
 _LEEWAY = 2.5  # times its share, which a part may grow to so that it holds every mode
+_FEWEST_TO_CHOOSE = 10  # fewer examples would choose the epoch by luck
 _TOO_FEW = {
     "person": "validation by person needs two people or more, and one whose modes others have too",
     "day": "validation by day needs a day whose modes were all labelled on other days too; "
@@ -43,15 +44,19 @@ def split(catalogue: Catalogue, by: Validation, seed: int) -> Split:
         raise TmguiError(_TOO_FEW[by])
     rest = np.flatnonzero(~test)
     held = _held_back(catalogue[rest], by, _VALIDATION_SHARE, random)
-    if set(catalogue.modes[rest[held]]) < set(catalogue.modes[rest]) and held.sum() < 10:
-        held[:] = False  # a handful of examples of some modes would choose the epoch by luck
+    if held.sum() < _FEWEST_TO_CHOOSE or not _has_most_modes(catalogue, rest[held]):
+        held[:] = False
     return Split(by, rest[~held], rest[held], np.flatnonzero(test))
+
+
+def _has_most_modes(catalogue: Catalogue, rows: np.ndarray) -> bool:
+    return 2 * len(set(catalogue.modes[rows])) > len(catalogue.classes)
 
 
 def _safest(catalogue: Catalogue, plan: Plan) -> Validation:
     if (catalogue.families != "").all():
         held = _held_back(catalogue, "person", _TEST_SHARE, np.random.default_rng(plan.seed))
-        if 2 * len(set(catalogue.modes[held])) > len(catalogue.classes):
+        if _has_most_modes(catalogue, held):
             return "person"
     return "journey" if plan.kind == "sensor" and plan.folders else "day"
 

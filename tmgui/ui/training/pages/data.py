@@ -187,9 +187,10 @@ class DataPage(QWidget):
         self._every_day = (
             (date.fromisoformat(days[0]), date.fromisoformat(days[-1])) if days else None
         )
-        self.dates.show_dates(*self._every_day or [date.today()] * 2)
+        if self._every_day:
+            self.dates.show_dates(*self._every_day)
         self._people.setEnabled(self.people.count() > 0)
-        self._dates.setEnabled(bool(days))
+        self._dates.setVisible(bool(days))
         modes = found.classes if found else []
         self.modes = {mode: ModeRow(mode, modes) for mode in modes}
         self._paper.setVisible(self.unit == "leg" and set(PAPER_MODES) < set(modes))
