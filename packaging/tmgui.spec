@@ -1,7 +1,7 @@
 # A folder that runs with no Python installed: pyinstaller packaging/tmgui.spec
 from pathlib import Path
 
-from PyInstaller.utils.hooks import collect_data_files, collect_submodules
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
 
 root = Path(SPECPATH).parent
 
@@ -11,6 +11,7 @@ analysis = Analysis(
     datas=[
         (root / "models", "tmgui/models"),
         (root / "resources", "tmgui/resources"),
+        *copy_metadata("tmgui"),
         *(item for name in ("folium", "tsfel", "tzdata") for item in collect_data_files(name)),
     ],
     # Architectures and jobs are named by strings, and skops finds its parts in the same way.
