@@ -9,13 +9,17 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
+from itertools import cycle
 from pathlib import Path
 
 from benchmarks import pipeline, reading, sensors
 from tmgui.core.paths import SAMPLE
 from tmgui.library.store import Library
+from tmgui.workflows.analysis import analyse
+from tmgui.workflows.importing import import_paths
 
 _TENTH = 0.1
+_LARGEST_LIBRARY = 25_000_000
 
 
 def a_tenth_of(geolife: Path, scratch: Path) -> Path:
@@ -47,6 +51,20 @@ def rows(geolife: Path, peer_python: Path | None, scratch: Path) -> Iterator[pip
     yield "One live sensor window", f"{1000 * sensed['window']:.1f} ms", ""
 
 
+def enlarge(folder: Path, geolife: Path) -> None:
+    """Import people again under other names, until the library is as large as it is built for."""
+    with Library(folder) as library:
+        fixes = sum(
+            source.fixes for name in library.people() for source in library.sources.of(name)
+        )
+        for number, person in enumerate(cycle(sorted((geolife / "Data").iterdir()))):
+            if fixes >= _LARGEST_LIBRARY:
+                break
+            added = import_paths(library, [person], f"{person.name}, copy {number}").added
+            fixes += sum(source.fixes for source in added)
+        analyse(library)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("geolife", type=Path)
@@ -57,6 +75,7 @@ def main() -> None:
         print("| Work | tmgui | Peer |\n|---|---|---|")
         for row in rows(arguments.geolife, arguments.peer_python, Path(scratch)):
             print(f"| {' | '.join(row)} |", flush=True)
+        enlarge(Path(scratch) / "library", arguments.geolife)
         window = [sys.executable, "-m", "benchmarks.window", Path(scratch) / "library"]
         subprocess.run(window, check=True)
 

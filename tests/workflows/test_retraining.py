@@ -1,15 +1,19 @@
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
+from tests.sensors.simulated import one_after_another, write_csv
 from tests.simulation import HOME, LAKE, MONDAY, STOP, WEEK, simulate, write_gpx
 from tmgui.core.edits import Edit
+from tmgui.core.legs import Label
 from tmgui.core.units import DAY
 from tmgui.workflows import models
 from tmgui.workflows.analysis import analyse
 from tmgui.workflows.diary import apply_edit
 from tmgui.workflows.importing import import_paths
 from tmgui.workflows.retraining import retrain
+from tmgui.workflows.sources import remove_person
 
 FERRY = [
     *[("still", 8), ("walk", STOP), ("boat", LAKE / 3), ("walk", LAKE / 3 + 600), ("still", 16)],
@@ -48,6 +52,8 @@ def test_a_new_mode_is_learned_and_unlabelled_ones_are_not_forgotten(library):
     models.revert(library, "gps", "me")
     analyse(library)
     assert "punt" not in travel(library, 5)
+    remove_person(library, "me")
+    assert all(model.bundled for model in models.list_models(library))
 
 
 def test_scrambled_labels_do_not_replace_the_model(library):
@@ -63,3 +69,21 @@ def test_too_few_labels_say_how_many_more_are_needed(library):
     add_day(library, 0, WEEK[0], lambda mode: mode)
     (outcome,) = retrain(library)
     assert "2 more labelled legs and 1 more labelled day" in outcome.message
+
+
+def test_a_sensor_model_learns_a_new_mode_too(library, tmp_path):
+    for day in range(5):
+        plan = [("walk", 30), ("pogo", 30), ("still", 30)]
+        write_csv(tmp_path / "day.csv", one_after_another(*plan, rate=50 + day))
+        (source,) = import_paths(library, [tmp_path / "day.csv"]).added
+        times = range(source.start, source.end + 30_000, 30_000)
+        labels = [Label(*span, mode) for span, (mode, _) in zip(pairwise(times), plan, strict=True)]
+        if day < 4:
+            apply_edit(library, "me", Edit.writing(*labels))
+    (outcome,) = retrain(library)
+    assert (outcome.kind, outcome.activated) == ("sensor", True)
+    assert [leg.mode for leg in library.legs.between("me", source.start)] == [
+        "walk",
+        "pogo",
+        "still",
+    ]

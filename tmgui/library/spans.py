@@ -3,7 +3,7 @@
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import fields
-from operator import attrgetter
+from functools import partial
 from typing import Any, Generic
 
 from tmgui.core.legs import Leg
@@ -39,9 +39,11 @@ class Spans(Generic[Span]):
             self._db.rows(f"DELETE FROM {self._table} WHERE {self._touching}", person, start, end)
             marks = ", ?" * len(self._names)
             sql = f"INSERT INTO {self._table} (person, {self._columns}) VALUES (?{marks})"
-            cells = map(attrgetter(*self._names), kept)
-            self._db.each(sql, ((person, *map(_cell, row)) for row in cells))
+            self._db.each(sql, map(partial(self._row, person), kept))
         return old
+
+    def _row(self, person: str, span: object) -> list[Any]:
+        return [person, *(_cell(getattr(span, name)) for name in self._names)]
 
     def _span(self, row: Sequence[Any]) -> Span:
         cells = dict(zip(self._names, row, strict=True))

@@ -1,13 +1,16 @@
 """Keeping a library's predictions up to date."""
 
+from collections import deque
 from collections.abc import Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
 
 import numpy as np
 
-from tmgui.core.legs import Leg
-from tmgui.core.modes import STILL
+from tmgui.core.legs import Leg, Prediction
 from tmgui.core.progress import Progress, Step, quiet
-from tmgui.core.timeline import clipped, joined, with_prediction
+from tmgui.core.recording import SensorRecording
+from tmgui.core.timeline import clipped, joined, overlapping, with_prediction
 from tmgui.core.track import Track
 from tmgui.core.units import DAWN, DAY, DUSK, HOUR, SECOND
 from tmgui.gps.cleaning import cleaned
@@ -18,9 +21,23 @@ from tmgui.workflows.loading import Models
 from tmgui.workflows.models import find_model
 from tmgui.workflows.predicting import judge, labelled_routes, predict
 
-# A batch ends at whichever comes first. It keeps memory flat, and an edit's wait for the lock short.
+# A batch ends at whichever comes first, which keeps memory flat and the write lock brief.
 _POINTS_PER_BATCH = 150_000
 _CHUNKS_PER_BATCH = 300
+_SAMPLES_TO_A_FIX = 10
+_BATCHES_AT_ONCE = 2
+_REACH = 2 * HOUR  # how far beyond a batch its legs are followed
+
+
+@dataclass(frozen=True)
+class _Batch:
+    person: str
+    models: Models
+    routes: Sequence[Route]
+    revision: int
+    start: int
+    end: int
+    size: int
 
 
 def warm_up(library: Library, progress: Progress = quiet) -> str:
@@ -47,29 +64,38 @@ def analyse(
     """
     if model is not None:
         find_model(library, model)
-    plans = []
+    batches, revisions = [], {}
     for name in library.chosen_people(person):
         models = Models.of(library, name, model)
         library.stale.mark_unless_analysed_with(name, models.fingerprint)
-        revision = library.stale.revision(name)
-        plans.append((name, models, revision, list(_batches(library, name, within))))
-    total = sum(points for *_, batches in plans for *_, points in batches)
+        revisions[name] = library.stale.revision(name)
+        if ranges := list(_ranges(library, name, within)):
+            routes = labelled_routes(library, name)
+            batches += [_Batch(name, models, routes, revisions[name], *each) for each in ranges]
+    total = sum(batch.size for batch in batches)
     done = found = 0
-    for name, models, revision, batches in plans:
-        routes = labelled_routes(library, name) if batches else []
-        for start, end, points in batches:
-            progress(Step("Analysing", done, total))
-            found += _analyse_range(library, name, models, routes, start, end)
-            library.stale.clear(name, start, end, revision)
-            done += points
+    # The models think in other threads, while this one reads the next batch and stores the last.
+    with ThreadPoolExecutor(_BATCHES_AT_ONCE) as pool:
+        waiting: deque[tuple[_Batch, Future[list[Prediction]]]] = deque()
+        for number, batch in enumerate(batches, 1):
+            track, recording = _in_context(library, batch.person, batch.start, batch.end)
+            waiting.append(
+                (batch, pool.submit(predict, batch.models, track, recording, batch.routes))
+            )
+            while len(waiting) > (_BATCHES_AT_ONCE if number < len(batches) else 0):
+                progress(Step("Analysing", done, total))
+                oldest, predicting = waiting.popleft()
+                found += _store(library, oldest, predicting.result())
+                done += oldest.size
+    for name, revision in revisions.items():
         library.stale.clear(name, *within, revision)
     return found
 
 
-def _batches(
+def _ranges(
     library: Library, person: str, within: tuple[int, int]
 ) -> Iterator[tuple[int, int, int]]:
-    """The start, end and number of points of each piece of work, in order."""
+    """The start, end and size of each batch, in order."""
     ranges: list[list[int]] = []
     for start, end in library.stale.ranges(person, *within):
         if ranges and start <= ranges[-1][1] + DAY:
@@ -82,55 +108,52 @@ def _batches(
             if (points >= _POINTS_PER_BATCH or chunks >= _CHUNKS_PER_BATCH) and first > start:
                 yield start, first, points
                 start, points, chunks = first, 0, 0
-            points, chunks = points + count, chunks + 1
+            points, chunks = points + _cost(count), chunks + 1
         yield start, end, points
 
 
-def _analyse_range(
-    library: Library, person: str, models: Models, routes: Sequence[Route], start: int, end: int
-) -> int:
-    start, end = _widened(library, person, start, end)
-    recording = library.sources.recording(person, start, end)
-    found = predict(models, _in_context(library, person, start, end), recording, routes)
+def _cost(count: int) -> int:
+    """In fixes. A chunk of more than one a second holds sensor samples, which cost far less."""
+    return max(min(count, HOUR // SECOND), count // _SAMPLES_TO_A_FIX)
+
+
+def _in_context(
+    library: Library, person: str, start: int, end: int
+) -> tuple[Track, SensorRecording]:
+    """The legs of the day before and the day after are evidence too."""
+    track = cleaned(library.sources.track_around(person, start - DAY, end + DAY))
+    return track, library.sources.recording(person, start - _REACH, end + _REACH)
+
+
+def _store(library: Library, batch: _Batch, found: list[Prediction]) -> int:
+    """Store the legs that touch the batch, with those across the gap on either side of it."""
+    person = batch.person
     with library.transaction():
-        # A boundary may have moved a little: the sliver that this leaves joins its old neighbour.
-        old = library.predictions.between(person, start - 1, end + 1)
-        predictions = joined(
-            clipped(old, DAWN, start) + clipped(found, start, end) + clipped(old, end, DUSK)
+        before = library.sources.last_before(person, batch.start)
+        after = library.sources.first_from(person, batch.end)
+        start = batch.start if before is None else before
+        end = batch.end if after is None else after
+        found = clipped(
+            overlapping(found, start, end),
+            min(start, batch.start - _REACH),
+            max(end, batch.end + _REACH),
         )
-        start = min([start, *(p.start for p in old)])
-        end = max([end, *(p.end for p in old)])
+        start, end = _hull(start, end, found)
+        # A leg that was cut short above joins what is left of its old self.
+        old = library.predictions.between(person, start - 1, end + 1)
+        predictions = joined(clipped(old, DAWN, start) + found + clipped(old, end, DUSK))
+        start, end = _hull(start, end, old)
         library.predictions.replace(person, start, end, predictions)
         refresh(library, person, start, end, keep_verdicts=False)
     for label in library.labels.between(person, start, end):
         if label.mode is None:
-            _judge_pieces(library, person, models, routes, label.start, label.end)
-    return len(predictions)
+            _judge_pieces(library, person, batch.models, batch.routes, label.start, label.end)
+    library.stale.clear(person, batch.start, batch.end, batch.revision)
+    return sum(batch.start <= each.start < batch.end for each in predictions)
 
 
-def _in_context(library: Library, person: str, start: int, end: int) -> Track:
-    """The legs of the day before and the day after are evidence too."""
-    return cleaned(library.sources.track_around(person, start - DAY, end + DAY))
-
-
-def _widened(library: Library, person: str, start: int, end: int) -> tuple[int, int]:
-    """Reach across the gap on each side, and on to the far end of the leg or stay found there.
-
-    New data can lengthen that leg, and the result then joins the old with no seam.
-    """
-    before, after = (
-        library.sources.last_before(person, start),
-        library.sources.first_from(person, end),
-    )
-    start, end = start if before is None else before, end if after is None else after
-    earlier = library.predictions.between(person, start - 3 * HOUR, start + 1)
-    later = library.predictions.between(person, end - 1, end + 3 * HOUR)
-    start = next(
-        (p.start for p in earlier[::-1] if p.mode == STILL),
-        min([start, *(p.start for p in earlier)]),
-    )
-    end = next((p.end for p in later if p.mode == STILL), max([end, *(p.end for p in later)]))
-    return start, end
+def _hull(start: int, end: int, spans: Sequence[Prediction]) -> tuple[int, int]:
+    return (min(start, spans[0].start), max(end, spans[-1].end)) if spans else (start, end)
 
 
 def reclassify(
@@ -152,9 +175,7 @@ def _judge_pieces(
     spans = [(leg.start, leg.end) for leg in pieces()]
     if not spans:
         return
-    first, last = spans[0][0], spans[-1][1]
-    track = _in_context(library, person, first, last)
-    recording = library.sources.recording(person, first, last)
+    track, recording = _in_context(library, person, spans[0][0], spans[-1][1])
     verdicts = dict(zip(spans, judge(models, track, recording, spans, routes), strict=True))
     with library.transaction():
         for leg in pieces():  # the user may have edited on while the model thought

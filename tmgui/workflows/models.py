@@ -1,13 +1,14 @@
 """The models that a library can use: those bundled, and its own. Needs no torch."""
 
 import re
+import shlex
 import shutil
 import tempfile
 import zipfile
 import zlib
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import count
+from itertools import count, pairwise
 from pathlib import Path
 
 from tmgui.core.errors import TmguiError
@@ -138,6 +139,26 @@ def delete_model(library: Library, name: str) -> None:
             library.set_setting(f"active {kind} models", kept)
     with tempfile.TemporaryDirectory(prefix=".tmgui-", dir=folder.parent) as bin_folder:
         folder.rename(Path(bin_folder) / name)  # in one step, so that no half is ever left
+
+
+def forget_person(library: Library, person: str) -> None:
+    """Delete the models that were trained for this person alone, and their choice of model."""
+    for model in list_models(library):
+        if _sole_person(model.card) == person:
+            delete_model(library, model.id)
+    with library.transaction():
+        for kind in KINDS:
+            choices = _choices(library, kind)
+            choices.pop(person, None)
+            library.set_setting(f"active {kind} models", choices)
+
+
+def _sole_person(card: Card) -> str | None:
+    try:
+        named = [value for flag, value in pairwise(shlex.split(card.command)) if flag == "--person"]
+    except ValueError:  # an imported card may say anything
+        return None
+    return named[0] if len(named) == 1 else None
 
 
 def export_model(library: Library, name: str, path: Path) -> None:

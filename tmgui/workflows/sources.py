@@ -4,6 +4,7 @@ from tmgui.library import backups
 from tmgui.library.sources import Source
 from tmgui.library.store import Library
 from tmgui.workflows.diary import refresh
+from tmgui.workflows.models import forget_person
 
 
 def remove_source(library: Library, source: Source) -> None:
@@ -28,7 +29,8 @@ def prefer_source(library: Library, source: Source) -> None:
 
 
 def remove_person(library: Library, person: str) -> None:
-    """Erase a person's points, labels and predictions from the disk, backups included."""
+    """Erase a person's points, labels, predictions and models from the disk, backups too."""
+    forget_person(library, person)
     library.remove_person(person)
     backups.forget(library, person)
 

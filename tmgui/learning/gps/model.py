@@ -24,7 +24,7 @@ from tmgui.learning.classifier import Classifier, load_network, save_network
 from tmgui.learning.gps import pooling
 from tmgui.learning.gps.correction import Correction
 from tmgui.learning.gps.examples import true_modes
-from tmgui.learning.gps.physics import penalties
+from tmgui.learning.gps.physics import penalties, runners_lead
 from tmgui.learning.gps.segmentation import Segmentation
 from tmgui.learning.gps.segmenter import CLASSES, TAUGHT_AS, Segmenter
 
@@ -121,6 +121,9 @@ class GpsModel:
         clues, spans = pooling.network_clues(segmenter, classifier), evidence.spans
         straight = evidence.features[:, _STRAIGHT_DISTANCE]
         clues[pooling.PHYSICS] = penalties(classes, straight, np.diff(spans).ravel() / SECOND)
+        for row, leg in enumerate(legs):
+            if leg.mode in ("run", "bike"):
+                clues[pooling.PHYSICS][row, classes.index("run")] += runners_lead(fixes[row])
         observed = np.array([not leg.reason for leg in legs], bool)
         alone = pooling.first_impression(clues)
         clues[pooling.COMPANY] = pooling.company(classes, spans, alone, observed)

@@ -6,7 +6,9 @@ import numpy as np
 
 from tmgui.core.legs import Prediction
 from tmgui.core.modes import STILL
+from tmgui.core.track import Track
 from tmgui.core.units import HOUR, MINUTE, SECOND
+from tmgui.gps.geometry import unrolled
 
 # The most that a mode keeps up for two minutes, in m/s, with room for position error.
 TOP_SPEED = {
@@ -26,6 +28,12 @@ _SHORTEST_FLIGHT_M = 20_000
 _SLOWEST_FLIGHT = 25.0
 _WIDEST_STAY_M = 1000
 _IMPOSSIBLE = -12.0  # added to a log-probability
+
+_SHORTEST_STEADY_RUN = 10 * MINUTE
+_PACE_STEP = 20 * SECOND
+_RUNNING_SPEEDS = (2.0, 4.4)
+_UNSTEADINESS = (0.12, 0.16)  # change of pace from step to step; GeoLife's cyclists have about 0.25
+_STEADY_LEAD = 2.0
 
 _LONGEST_SILENT_STAY = 20 * HOUR
 _LONGEST_SILENT_RIDE = 30 * HOUR
@@ -58,6 +66,19 @@ def penalties(classes: Sequence[str], straight_m: np.ndarray, seconds: np.ndarra
         elif mode == STILL:
             impossible[:, column] |= straight_m > _WIDEST_STAY_M
     return impossible * _IMPOSSIBLE
+
+
+def runners_lead(leg: Track) -> float:
+    """Log-odds for running: at a runner's speed, hardly any cyclist holds so steady a pace."""
+    span = leg.time[-1] - leg.time[0]
+    if span < _SHORTEST_STEADY_RUN or len(leg) < span / _PACE_STEP:
+        return 0.0
+    moments = np.arange(leg.time[0], leg.time[-1], _PACE_STEP)
+    pace = np.abs(np.diff(np.interp(moments, leg.time, unrolled(leg)))) * SECOND / _PACE_STEP
+    usual = np.median(pace)
+    if not _RUNNING_SPEEDS[0] < usual < _RUNNING_SPEEDS[1]:
+        return 0.0
+    return float(np.interp(np.abs(np.diff(pace)).mean() / usual, _UNSTEADINESS, (_STEADY_LEAD, 0)))
 
 
 def across_gap(start: int, end: int, metres: float) -> Prediction | None:

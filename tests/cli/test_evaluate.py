@@ -1,0 +1,65 @@
+import json
+import re
+
+import pytest
+
+from tests.workflows.experiments.simulated import write_geolife, write_recordings
+from tmgui.learning.gps import evaluation
+
+
+@pytest.fixture(scope="module")
+def geolife(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("simulated")
+    write_geolife(folder, {name: number for number, name in enumerate("abcdefghijkl")})
+    return folder
+
+
+def accuracies(ran):
+    assert ran.status == 0, ran.err
+    return [float(found) for found in re.findall(r"^Accuracy ([\d.]+)", ran.out, re.MULTILINE)]
+
+
+def test_whole_days_are_scored_with_calibration_and_an_ablation(tmgui, geolife):
+    ran = tmgui("evaluate", geolife)
+    assert accuracies(ran)[0] > 80
+    assert "calibration error" in ran.out and "no weight on classifier" in ran.out
+
+
+def test_the_papers_protocol_gives_a_mean_over_seeds_and_a_confusion_matrix(tmgui, geolife):
+    ran = tmgui(
+        "evaluate", geolife, "--protocol", "paper", "--architecture", "forest", "--repeats", 2
+    )
+    assert accuracies(ran)[0] > 80
+    assert "of 2 repeats" in ran.out and "by true mode (rows)" in ran.out
+
+
+def test_the_context_protocol_teaches_with_training_labels_only(tmgui, geolife, monkeypatch):
+    shown, routes_of = [], evaluation.routes_of
+    monkeypatch.setattr(evaluation, "_SEGMENTER_EPOCHS", 1)
+    monkeypatch.setattr(
+        evaluation,
+        "routes_of",
+        lambda labels, track: shown.extend(labels) or routes_of(labels, track),
+    )
+    ran = tmgui(
+        "evaluate", geolife, "--protocol", "context", "--architecture", "forest", "--repeats", 1
+    )
+    assert len(accuracies(ran)) == 2
+    assert f"{len(shown)} legs train" in ran.out
+
+
+def test_a_sensor_protocol_runs_on_a_folder_for_each_mode(tmgui, tmp_path):
+    write_recordings(tmp_path / "modes")
+    options = ["--kind", "sensor", "--protocol", "paper", "--architecture", "svm"]
+    assert accuracies(tmgui("evaluate", tmp_path / "modes", *options))[0] > 80
+
+
+def test_a_rebuilt_model_has_a_card_and_classifies(tmgui, geolife, tmp_path, monkeypatch):
+    monkeypatch.setattr("tmgui.learning.gps.segmenter_training._STEPS_PER_EPOCH", 25)
+    assert tmgui("rebuild", geolife, "--out", tmp_path / "model", "--effort", 0.005).status == 0
+    card = json.loads((tmp_path / "model" / "card.json").read_text())
+    assert {"walk", "bike", "bus", "car", "subway", "train"} <= {*card["classes"]}
+    assert str(geolife) not in json.dumps(card)
+    rows = tmgui("classify", geolife / "Data" / "a", "--model", tmp_path / "model").rows
+    assert {"still", "walk"} <= {row["mode"] for row in rows}
+    assert "exists already" in tmgui("rebuild", geolife, "--out", tmp_path / "model").err
