@@ -1,3 +1,5 @@
+from itertools import cycle
+
 import numpy as np
 import pytest
 
@@ -173,3 +175,23 @@ def test_a_wrong_explanation_is_asked_about_again(tmp_path):
     asked = read(tmp_path, table("a,b,c")).columns
     wrong = {asked.signature: {"time": "b", "lat": "a", "lon": "c"}}
     assert read(tmp_path, table("a,b,c"), columns=wrong).columns.signature == asked.signature
+
+
+@pytest.mark.parametrize(
+    ("cells", "metres"),
+    [
+        (["374.812 m"], [374.812]),
+        (["14.900 m", "15.100 m"], [14.9, 15.1]),
+        (["375,812", "374.812 m"], [375.812, 374.812]),
+        (["1.234 m", "998 m"], [1234, 998]),
+        (["35.000 ft"], [10668]),
+    ],
+)
+def test_a_dot_among_decimal_commas_marks_thousands_only_if_it_can(tmp_path, cells, metres):
+    heights = cycle(cells)
+
+    def row(time, lat, lon):
+        return f"{spell(time)};{lat};{lon};".replace(".", ",") + next(heights)
+
+    track = read(tmp_path, table("time;lat;lon;altitude", row)).track
+    assert track.altitude[: len(metres)] == pytest.approx(metres)

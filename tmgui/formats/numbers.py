@@ -20,6 +20,8 @@ _DEGREES_MINUTES = re.compile(
     r"(?: ?(\d{1,2}(?:[.,]\d+)?) ?(?:[\"”]|''|′′)?)? ?([NSEW]?)"
 )
 _GROUPED = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")  # 1.234 is a thousand in half the world
+# How many thousands of a unit a height or an elapsed time can reach. Speeds and forces reach none.
+_MOST_THOUSANDS = {"m": 15, "ft": 50} | dict.fromkeys(("", "s", "ms", "us", "μs", "ns"), 1000)
 _LAST_MARK = re.compile(r"([.,])\d*$")
 _NEGATIVE = {"-", "(", "S", "W"}
 
@@ -46,12 +48,21 @@ def unit_in(cell: str) -> str:
     return (match["unit"] or "").lower() if match else ""
 
 
+def _may_be_thousands(digits: str, unit: str | None) -> bool:
+    """1.234 m may be, but not 374.812 m: a spreadsheet leaves such a cell's mark as it found it."""
+    most = _MOST_THOUSANDS.get((unit or "").lower(), 0)
+    return bool(_GROUPED.fullmatch(digits)) and int(digits[:-4]) < most
+
+
 def decimal_mark(cells: Sequence[str], default: str = ".") -> str:
     votes = {".": 0, ",": 0}
-    for match in filter(None, map(_match, cells)):
+    matches = list(filter(None, map(_match, cells)))
+    alike = all(match["unit"] for match in matches)  # or else a unit says nothing of the others
+    for match in matches:
         digits = match["digits"]
         mark = _LAST_MARK.search(digits)
-        if mark and digits.count(mark[1]) == 1 and not _GROUPED.fullmatch(digits):
+        in_doubt = _may_be_thousands(digits, match["unit"] if alike else None)
+        if mark and digits.count(mark[1]) == 1 and not in_doubt:
             votes[mark[1]] += 1
     return max(votes, key=lambda mark: (votes[mark], mark == default))
 
@@ -71,7 +82,8 @@ def number(cell: Any, mark: str = ".") -> float:
         digits = re.sub("[' ]", "", match["digits"])
         last = _LAST_MARK.search(digits)
         groups = last is not None and (
-            digits.count(last[1]) > 1 or (last[1] != mark and bool(_GROUPED.fullmatch(digits)))
+            digits.count(last[1]) > 1
+            or (last[1] != mark and _may_be_thousands(digits, match["unit"]))
         )
         point = last.start() if last and not groups else len(digits)
         whole, *thousands = re.split("[.,]", digits[:point])
