@@ -98,6 +98,12 @@ def test_the_map_keeps_text_as_text_and_needs_no_referer(tmp_path):
     assert "arcgisonline" in page and "tile.openstreetmap" not in page and "cartocdn" not in page
 
 
+def test_the_map_loads_nothing_but_leaflet(tmp_path):
+    page = export(tmp_path, ".html", "A", "walk", "").read_text()
+    loaded = re.findall(r'<(?:script|link)[^>]* (?:src|href)="[^"]*/([^"/]+)"', page)
+    assert loaded == ["leaflet.js", "leaflet.css"]
+
+
 @pytest.mark.parametrize("suffix", SUFFIXES)
 def test_an_empty_diary_can_be_exported(tmp_path, suffix):
     write_diary(tmp_path / "out", suffix.upper(), [Diary("A", [], VIENNA, TRACK.between)])

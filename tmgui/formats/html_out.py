@@ -40,7 +40,10 @@ def write_map(path: Path, diaries: Iterable[Diary]) -> None:
                 points = _points(track, leg.mode == STILL)
                 corners += [np.min(points, axis=0), np.max(points, axis=0)]
                 features[leg.mode].append(_feature(diary, leg, points, len(corners)))
-    page = folium.Map(tiles=None, control_scale=True, prefer_canvas=True)
+    page = folium.Map(tiles=None, control_scale=True, prefer_canvas=True, font_size="12px")
+    # Every script in the page can read where someone was, and only Leaflet is needed.
+    page.default_js = [link for link in page.default_js if link[0] == "leaflet"]
+    page.default_css = [link for link in page.default_css if link[0] == "leaflet_css"]
     for index, (name, tiles) in enumerate(_BACKGROUNDS.items()):
         folium.TileLayer(tiles, name=name, show=index == 0).add_to(page)
     for mode in in_table_order(set(features)):
