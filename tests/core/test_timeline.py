@@ -56,6 +56,12 @@ def test_sensors_settle_what_positions_cannot_and_their_boundary_wins():
     assert outline(combined(positions, sensors)) == [(0, 10, "walk"), (10, 40, "bus")]
 
 
+def test_fixes_just_outside_a_recording_make_no_legs_of_their_own():
+    positions, sensors = [said(0, 10, still=0.6, walk=0.4)], [said(0.05, 9.9, walk=1)]
+    assert outline(combined(positions, sensors)) == [(0, 10, "walk")]
+    assert outline(combined(positions, [said(2, 10, walk=1)])) == [(0, 2, "still"), (2, 10, "walk")]
+
+
 def test_a_recording_that_cannot_be_classified_does_not_hide_the_track():
     mute = Prediction(0, 5 * MINUTE, reason="too slow")
     assert outline(combined([said(0, 10, bus=1)], [mute])) == [(0, 10, "bus")]

@@ -38,11 +38,10 @@ def combined(coarse: Sequence[Prediction], fine: Sequence[Prediction]) -> list[P
     pieces = []
     for start, end in pairwise(sorted(cuts)):
         middle = (start + end) // 2
-        heard = [
-            replace(p, start=start, end=end)
-            for run in (coarse, fine)
-            for p in overlapping(run, middle, middle + 1)
-        ]
+        placed, felt = (overlapping(run, middle, middle + 1) for run in (coarse, fine))
+        if placed and not felt and end - start < _SAME_BOUNDARY:
+            felt = overlapping(fine, start - 1, end + 1)[:1]  # the two never start quite together
+        heard = [replace(p, start=start, end=end) for p in (*placed, *felt)]
         if heard:
             pieces.append(agreed(*heard) if heard[1:] else heard[0])
     return joined(pieces)
