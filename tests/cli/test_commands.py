@@ -1,12 +1,15 @@
+import errno
 import io
 import json
+import os
 import subprocess
 import sys
 import zipfile
+from importlib.metadata import version
 
-import numpy as np
 import pytest
 
+from tests.sensors import simulated as sensors
 from tests.simulation import WEEK, simulate, write_gpx
 from tmgui.core.paths import SAMPLE
 
@@ -20,12 +23,10 @@ def day(tmp_path):
 
 
 @pytest.fixture
-def shaking():
-    """Ten seconds of simulated steps, with no clock."""
-    time = np.arange(500) / 50
-    return "time,ax,ay,az\n" + "".join(
-        f"{t:.2f},0.1,0.2,{9.8 + 3 * np.sin(12 * t):.3f}\n" for t in time
-    )
+def steps(tmp_path):
+    """Ten seconds of simulated walking, with no clock."""
+    sensors.write_csv(tmp_path / "a.csv", sensors.simulate("walk", 10))
+    return tmp_path / "a.csv"
 
 
 def test_inspect_describes_a_track(tmgui, day):
@@ -53,8 +54,8 @@ def test_whole_makes_one_leg_of_each_file_even_of_one_fix(tmgui, tmp_path):
     assert "Too few fixes" in ran.rows[1]["reason"]
 
 
-def test_standard_input_gets_a_verdict_for_each_window(tmgui, shaking, monkeypatch):
-    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(shaking.encode())))
+def test_standard_input_gets_a_verdict_for_each_window(tmgui, steps, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(steps.read_bytes())))
     rows = tmgui("classify", "-").rows
     assert (len(rows), rows[0]["start"], rows[-1]["mode"]) == (
         7,
@@ -63,11 +64,20 @@ def test_standard_input_gets_a_verdict_for_each_window(tmgui, shaking, monkeypat
     )
 
 
-def test_recordings_with_no_clock_do_not_hide_each_other(tmgui, tmp_path, shaking):
-    (tmp_path / "a.csv").write_text(shaking)
-    (tmp_path / "b.csv").write_text(shaking.replace(",0.2,", ",0.3,"))
+def test_speed_gives_a_distance_where_there_are_no_positions(tmgui, tmp_path, steps):
+    (path := tmp_path / "a.csv").write_text(
+        shaking.replace("\n", ",1.5\n").replace("1.5", "speed", 1)
+    )
+    tmgui("import", path)
+    tmgui("analyse")
+    for rows in (tmgui("classify", path).rows, tmgui("export", "-").rows):
+        assert [float(row["distance_m"]) for row in rows] == [pytest.approx(15, abs=0.1)]
+
+
+def test_recordings_with_no_clock_do_not_hide_each_other(tmgui, tmp_path, steps):
+    sensors.write_csv(tmp_path / "b.csv", sensors.simulate("still", 10))
     for _ in range(2):
-        tmgui("import", tmp_path / "a.csv", tmp_path / "b.csv")
+        tmgui("import", steps, tmp_path / "b.csv")
     tmgui("analyse")
     assert [row["start"][:10] for row in tmgui("export", "-").rows] == ["1970-01-01", "1970-01-02"]
 
@@ -101,6 +111,44 @@ def test_from_import_to_export_and_back(tmgui, day, tmp_path):
         wanted["note"],
     )
     assert tmgui("export", "-", "--from", "2025-05-14").rows == []
+
+
+def test_an_export_counts_only_the_legs_that_its_format_holds(tmgui, day, tmp_path):
+    tmgui("import", day)
+    tmgui("analyse")
+    (tmp_path / "one.csv").write_text("start,end,mode\n2025-05-12 09:00,2025-05-12 10:00,tram\n")
+    tmgui("label", tmp_path / "one.csv", "--person", "me")
+    assert "Wrote 1 leg to" in tmgui("export", tmp_path / "labels.txt").err
+
+
+def test_a_mistyped_library_is_said_to_be_empty(tmgui, tmp_path):
+    assert "typo is empty" in tmgui("export", "-", "--library", tmp_path / "typo").err
+
+
+def test_a_full_disk_names_the_export_and_keeps_the_old_one(tmgui, day, tmp_path, monkeypatch):
+    def full(descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    tmgui("import", day)
+    (out := tmp_path / "out.csv").write_text("old")
+    monkeypatch.setattr(os, "fsync", full)
+    assert tmgui("export", out).err == f"tmgui: {out}: no space left on device\n"
+    assert out.read_text() == "old"
+
+
+def test_printed_legs_are_utf8_in_any_locale(tmgui, tmp_path):
+    rows = "person,start,end,mode\n李,2025-05-12 09:00,2025-05-12 10:00,tram\n"
+    (tmp_path / "one.csv").write_text(rows, encoding="utf-8")
+    tmgui("label", tmp_path / "one.csv")
+    command, windows = (
+        [sys.executable, "-m", "tmgui", "export", "-"],
+        {"PYTHONIOENCODING": "cp1252"},
+    )
+    assert "李".encode() in subprocess.check_output(command, env=os.environ | windows)
+
+
+def test_the_version_is_printed(tmgui):
+    assert tmgui("--version").out == f"tmgui {version('tmgui')}\n"
 
 
 def test_the_feature_table_has_399_features_for_each_leg(tmgui, day, tmp_path):
@@ -141,7 +189,9 @@ def test_a_mode_in_a_file_is_offered_and_not_assumed(tmgui, day):
         (["evaluate"], 1, "no labelled travel"),
         (["evaluate", "--protocol", "best"], 1, "choose from days, paper, context"),
         (["export", "out.csv", "--from", "05/06/2025"], 2, "write the date as"),
-        (["analyze"], 2, "No command or file"),
+        (["analyze"], 2, "Try `tmgui analyse`"),
+        (["--library", "mine", "import", "."], 2, "Put the command first"),
+        (["export", "-", "--features"], 2, ".csv or .parquet"),
     ],
 )
 def test_bad_input_gives_one_line_and_a_status(

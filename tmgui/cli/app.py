@@ -3,9 +3,11 @@
 Each command imports what it needs when it runs, so that `--help` answers at once.
 """
 
+import io
 import os
 import sys
 from collections.abc import Callable, Sequence
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated
 
@@ -34,12 +36,18 @@ def open_window(
     paths: Annotated[list[Path] | None, typer.Argument(help="Files to import first.")] = None,
     folder: LibraryOption = None,
     sample: Annotated[bool, typer.Option("--sample", help="Show the simulated week.")] = False,
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
 ) -> None:
     """Open the window. This is what `tmgui` does with no command."""
+    if version:
+        from importlib import metadata
+
+        print("tmgui", metadata.version("tmgui"))
+        return
     for path in paths or []:
         if not path.exists():
             if str(path).isalpha():
-                context.fail(f"No command or file is called {str(path)!r}.")
+                context.fail(_about_unknown(str(path)))
             raise TmguiError(f"{path}: no such file or directory")
     displays = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     if sys.platform != "linux" or any(map(os.environ.get, displays)):
@@ -48,6 +56,13 @@ def open_window(
         raise TmguiError("there is no display to open the window on; see `tmgui --help`")
     say("There is no display, so here are the legs of the simulated sample week.")
     files.classify([SAMPLE])
+
+
+def _about_unknown(word: str) -> str:
+    near = get_close_matches(word.lower(), [*_COMMANDS, "models"], 1)
+    if near == [word]:
+        return f"Put the command first: tmgui {word} [OPTIONS]."
+    return f"No command or file is called {word!r}." + "".join(f" Try `tmgui {c}`." for c in near)
 
 
 _COMMANDS: dict[str, Callable[..., None]] = {
@@ -71,6 +86,8 @@ def run(window: OpenWindow, arguments: Sequence[str] | None = None) -> None:
     arguments = list(sys.argv[1:] if arguments is None else arguments)
     if not arguments or arguments[0] not in (*_COMMANDS, "models", "-h", "--help"):
         arguments.insert(0, "open")
+    if isinstance(sys.stdout, io.TextIOWrapper):  # piped data is UTF-8 as files are, in any locale
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:
         app(arguments, prog_name="tmgui", obj=window)
     except TmguiError as error:

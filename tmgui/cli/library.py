@@ -16,6 +16,7 @@ from tmgui.cli.options import (
     open_library,
 )
 from tmgui.cli.terminal import finish, progress_bar, say
+from tmgui.core.words import count
 
 
 def import_files(
@@ -57,7 +58,7 @@ def analyse(
     with open_library(folder) as library, progress_bar() as progress:
         found = analysis.analyse(library, person, model=model, progress=progress)
         idle = "Nothing is new or out of date." if library.people() else "The library is empty."
-    say(f"Found {found:,} legs." if found else idle)
+    say(f"Found {count(found, 'leg')}." if found else idle)
 
 
 def label(
@@ -74,10 +75,10 @@ def label(
 
     with open_library(folder) as library:
         result = import_labels(library, path, person, include_predictions)
-    say(f"Stored {result.stored:,} labels.")
+    say(f"Stored {count(result.stored, 'label')}.")
     if result.predictions_skipped:
         say(
-            f"Left out {result.predictions_skipped:,} rows whose origin is 'prediction'."
+            f"Left out {count(result.predictions_skipped, 'row')} whose origin is 'prediction'."
             " Add --include-predictions to confirm them."
         )
     if result.new_people:
@@ -103,15 +104,18 @@ def export(
 
     if first and last and first > last:
         raise typer.BadParameter("--from is later than --to")
+    if features and path.suffix.lower() not in (".csv", ".parquet"):
+        raise typer.BadParameter("--features needs a file whose name ends in .csv or .parquet")
     write = exporting.export
     if features:
         from tmgui.workflows.explaining import export_features as write
     with open_library(folder) as library, progress_bar() as progress:
-        if path == Path("-") and not features:
+        if path == Path("-"):
             write_csv(sys.stdout, exporting.diaries(library, person, (first, last)))
-            return
-        count = write(library, path, person, (first, last), progress)
-        waiting = any(library.stale.ranges(name) for name in library.chosen_people(person))
-    say(f"Wrote {count:,} legs to {path}.")
-    if waiting:
-        say("Some predictions are missing or out of date: `tmgui analyse` makes them.")
+        else:
+            written = write(library, path, person, (first, last), progress)
+            say(f"Wrote {count(written, 'leg')} to {path}.")
+        if not library.people():
+            say(f"The library in {library.folder} is empty.")
+        elif any(library.stale.ranges(name) for name in library.chosen_people(person)):
+            say("Some predictions are missing or out of date: `tmgui analyse` makes them.")

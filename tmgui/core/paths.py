@@ -14,6 +14,7 @@ _ROOT = _PACKAGE if (_PACKAGE / "resources").is_dir() else _PACKAGE.parent
 BUNDLED_MODELS = _ROOT / "models"
 RESOURCES = _ROOT / "resources"
 SAMPLE = RESOURCES / "sample"
+_SCRATCH = ".tmgui-"
 
 
 def home() -> Path:
@@ -30,10 +31,15 @@ def default_library() -> Path:
 @contextmanager
 def replacing(target: Path) -> Iterator[Path]:
     """A scratch path, for a file or a folder, that becomes `target` if the block succeeds."""
-    with tempfile.TemporaryDirectory(prefix=".tmgui-", dir=target.parent) as folder:
-        scratch = Path(folder) / "partial"
-        yield scratch
-        for written in [scratch] if scratch.is_file() else scratch.rglob("*.*"):
-            with written.open("rb+") as file:
-                os.fsync(file.fileno())
-        scratch.replace(target)
+    try:
+        with tempfile.TemporaryDirectory(prefix=_SCRATCH, dir=target.parent) as folder:
+            scratch = Path(folder) / "partial"
+            yield scratch
+            for written in [scratch] if scratch.is_file() else scratch.rglob("*.*"):
+                with written.open("rb+") as file:
+                    os.fsync(file.fileno())
+            scratch.replace(target)
+    except OSError as error:
+        if error.errno and _SCRATCH in str(error.filename or _SCRATCH):
+            error.filename = str(target)  # the only name that the user knows
+        raise

@@ -5,10 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tmgui.core.units import SECOND
+
 ACCELERATION = slice(0, 3)
 ROTATION = slice(3, 6)
 SPEED = 6
 CHANNELS = ("ax", "ay", "az", "gx", "gy", "gz", "speed")
+_LONGEST_STEP = 3 * SECOND
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,3 +45,9 @@ class SensorRecording:
     def between(self, start: float, end: float) -> "SensorRecording":
         """The samples from `start` to `end`, both included."""
         return self[self.time.searchsorted(start) : self.time.searchsorted(end, "right")]
+
+    def distance(self) -> float:
+        """Metres, by the speed, over the time for which that was recorded."""
+        steps = np.diff(self.time)
+        metres = self.samples[:-1, SPEED] * steps / SECOND
+        return float(metres[(steps <= _LONGEST_STEP) & (metres > 0)].sum())

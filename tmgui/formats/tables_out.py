@@ -7,6 +7,7 @@ from typing import Any, TextIO
 
 from tmgui.core.clock import iso, to_datetime
 from tmgui.core.errors import TmguiError
+from tmgui.core.legs import Leg
 from tmgui.formats.diary import COLUMNS, Diary
 from tmgui.formats.spreadsheet import text_cell
 
@@ -48,14 +49,18 @@ def write_parquet(path: Path, diaries: Iterable[Diary]) -> None:
             writer.write_table(pa.Table.from_pylist(rows, schema))
 
 
-def write_geolife_labels(path: Path, diaries: Iterable[Diary]) -> None:
+def is_geolife_label(leg: Leg) -> bool:
     """The format cannot mark a prediction, which would pass for a label if it were written."""
+    return leg.origin == "label" and not leg.bad_data
+
+
+def write_geolife_labels(path: Path, diaries: Iterable[Diary]) -> None:
     people = set()
     with path.open("w", encoding="utf-8", newline="\r\n") as stream:
         stream.write("Start Time\tEnd Time\tTransportation Mode\n")
         for diary in diaries:
             for leg in diary.legs:
-                if leg.origin == "label" and not leg.bad_data:
+                if is_geolife_label(leg):
                     people.add(diary.person)
                     cells = _geolife_time(leg.start), _geolife_time(leg.end), text_cell(leg.mode)
                     stream.write("\t".join(cells) + "\n")

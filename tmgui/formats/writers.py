@@ -5,11 +5,12 @@ from pathlib import Path
 from typing import Any
 
 from tmgui.core.errors import TmguiError
+from tmgui.core.legs import Leg
 from tmgui.formats import geo_out, html_out, tables_out
 from tmgui.formats.diary import Diary
 from tmgui.formats.tables_out import write_csv
 
-__all__ = ["SUFFIXES", "write_csv", "write_diary", "write_table"]
+__all__ = ["SUFFIXES", "holds", "write_csv", "write_diary", "write_table"]
 
 _WRITERS: dict[str, tuple[str, Callable[[Path, Iterable[Diary]], None]]] = {
     ".csv": ("CSV table", tables_out.write_csv_file),
@@ -24,6 +25,10 @@ _TABLE_WRITERS = {
     ".parquet": tables_out.write_parquet_columns,
 }
 SUFFIXES = {suffix: description for suffix, (description, _) in _WRITERS.items()}
+
+
+def holds(suffix: str, leg: Leg) -> bool:
+    return suffix.lower() != ".txt" or tables_out.is_geolife_label(leg)
 
 
 def write_diary(path: Path, suffix: str, diaries: Iterable[Diary]) -> None:

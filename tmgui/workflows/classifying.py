@@ -48,9 +48,8 @@ def classify(readings: Sequence[Reading], models: Models, whole: bool = False) -
     predictions = [] if whole else predict(models, track, recording)
     legs = diary([], predictions or judge(models, track, recording, [span]))
     name = readings[0].person or Path(readings[0].name).stem
-    return Diary(
-        name, with_distances(legs, Odometer(track)), Clock(sightings(track)), track.between
-    )
+    legs = with_distances(legs, Odometer(track), recording.between)
+    return Diary(name, legs, Clock(sightings(track)), track.between)
 
 
 def classify_live(lines: Iterable[str], models: Models) -> Iterator[Diary]:

@@ -1,13 +1,15 @@
 """Changing labels, and keeping the stored diary in step with labels, predictions and points."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from tmgui.core.edits import Edit
 from tmgui.core.legs import Label, Leg
 from tmgui.core.modes import STILL, UNKNOWN
+from tmgui.core.recording import SensorRecording
 from tmgui.core.timeline import SHORTEST_LEFTOVER, clipped, diary, with_prediction
 from tmgui.core.units import DAY
 from tmgui.gps.cleaning import cleaned
@@ -73,7 +75,7 @@ def store_legs(library: Library, person: str, start: int, end: int, legs: Sequen
         odometer = Odometer(
             cleaned(library.sources.track_around(person, run[0].start, run[-1].end))
         )
-        measured += with_distances(run, odometer)
+        measured += with_distances(run, odometer, partial(library.sources.recording, person))
         for leg in run:
             if leg.origin == "label" and leg.mode not in (STILL, UNKNOWN) and not leg.bad_data:
                 routes[leg.start] = odometer.route(leg.start, leg.end).tobytes()
@@ -81,10 +83,17 @@ def store_legs(library: Library, person: str, start: int, end: int, legs: Sequen
     library.legs.set_routes(person, routes)
 
 
-def with_distances(legs: Sequence[Leg], odometer: Odometer) -> list[Leg]:
+def with_distances(
+    legs: Sequence[Leg], odometer: Odometer, recorded: Callable[[int, int], SensorRecording]
+) -> list[Leg]:
+    """By positions or, where they show none, by the speed that was recorded."""
+
+    def length(leg: Leg, far: float) -> float:
+        return 0.0 if leg.mode == STILL else far or recorded(leg.start, leg.end).distance()
+
     metres = np.diff(odometer.at(np.array([(leg.start, leg.end) for leg in legs]).reshape(-1, 2)))
     return [
-        replace(leg, distance_m=0.0 if leg.mode == STILL else round(far, 1))
+        replace(leg, distance_m=round(length(leg, far), 1))
         for leg, far in zip(legs, metres.ravel().tolist(), strict=True)
     ]
 

@@ -10,7 +10,7 @@ from tmgui.core.paths import replacing
 from tmgui.core.progress import Progress, Step, quiet
 from tmgui.core.track import Track
 from tmgui.formats.diary import Diary
-from tmgui.formats.writers import SUFFIXES, write_diary
+from tmgui.formats.writers import SUFFIXES, holds, write_diary
 from tmgui.gps.cleaning import cleaned
 from tmgui.library.store import Library
 
@@ -48,7 +48,7 @@ def export(
     def counted() -> Iterator[Diary]:
         nonlocal written
         for diary in diaries(library, person, within, progress):
-            written += len(diary.legs)
+            written += sum(holds(path.suffix, leg) for leg in diary.legs)
             yield diary
 
     if path.suffix.lower() not in SUFFIXES:
