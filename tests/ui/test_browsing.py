@@ -1,3 +1,4 @@
+import re
 from datetime import date
 
 import numpy as np
@@ -172,7 +173,7 @@ def test_a_recording_shows_its_traces_and_replays(launch, library, tmp_path):
     *traces, scores = user.diary.plots.lanes
     assert [lane.title for lane in traces] == ["Accelerometer", "Rotation"]
     assert isinstance(scores, ScoresLane)
-    assert not user.diary.map.isVisible()
+    assert not user.diary.map.isVisible() and not user.diary.quantities.isVisible()
     early = MONDAY + 600 * MINUTE + 10_000
     assert scores.reading(early).startswith("Still")
     user.click(user.on_plot(early))
@@ -182,6 +183,15 @@ def test_a_recording_shows_its_traces_and_replays(launch, library, tmp_path):
     assert user.session.cursor > early
     user.press("Space")
     assert not user.diary.replay.active
+
+
+def test_a_leg_of_under_a_minute_shows_its_seconds(launch, library, tmp_path):
+    import_paths(library, [write_recording(tmp_path / "short.csv", 5)], PERSON)
+    user = launch(library)
+    user.window.start()
+    user.wait()
+    user.until(lambda: user.session.leg)
+    assert re.match(r"\d\d:00:00–\d\d:00:0[45]", user.diary.inspector.verdict.lines()[1])
 
 
 def test_dark_follows_the_choice_and_repaints_everything(user):

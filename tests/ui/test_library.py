@@ -59,6 +59,19 @@ def test_unknown_columns_are_asked_about_once(launch, library, tmp_path):
     assert user.dialogs() == []
 
 
+def test_skipping_one_unknown_table_does_not_skip_the_next(launch, library, tmp_path):
+    user = launch(library)
+    user.drop(*(write_recording(tmp_path / f"{n}.csv", 5, f"{n},p,q,r,u,v,w") for n in "ab"))
+    assert "a.csv" in user.reads(user.dialog())
+    user.dialog().reject()
+    dialog = user.dialog()
+    for name, role in zip("bpqr", ("time", "ax", "ay", "az"), strict=True):
+        dialog.choosers[name].setCurrentIndex(dialog.choosers[name].findData(role))
+    user.answer()
+    user.wait()
+    assert (len(library.sources.of("me")), user.dialogs()) == (1, [])
+
+
 def test_a_mode_in_a_file_is_a_label_only_once_accepted(launch, library, friday):
     friday.write_text(friday.read_text().replace("<trk>", "<trk><type>cycling</type>"))
     user = launch(library)

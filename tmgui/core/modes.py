@@ -39,10 +39,10 @@ _TABLE = (
     Mode("car", "#D55E00", "C", "car", ("drive", "driving", "automobile", "automotive")),
     Mode("taxi", "#EE8866", "X", "taxi", ("cab",)),
     Mode("bus", "#0072B2", "U", "bus", ("coach",)),
-    Mode("tram", "#44AA99", "L", "tram", ("light rail", "streetcar", "tramway")),
+    Mode("tram", "#6F63C4", "L", "tram", ("light rail", "streetcar", "tramway")),
     Mode("subway", "#CC79A7", "E", "subway-variant", ("metro", "underground", "tube")),
     Mode("train", "#56B4E9", "T", "train", ("rail", "railway")),
-    Mode("boat", "#6F63C4", "O", "ferry", ("ferry", "ship", "sailing")),
+    Mode("boat", "#44AA99", "O", "ferry", ("ferry", "ship", "sailing")),
     Mode("airplane", "#AA4499", "A", "airplane", ("plane", "aeroplane", "flight", "flying")),
     Mode(UNKNOWN, "#B5B0A8", "", "help"),
 )

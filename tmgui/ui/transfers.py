@@ -1,6 +1,6 @@
 """Bringing files in and taking results away: asking the user, then handing the work to a job."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -59,47 +59,58 @@ class Transfers:
     def open_sample(self) -> None:
         self.import_paths([SAMPLE], SAMPLE_PERSON)
 
-    def import_paths(self, paths: Sequence[Path], person: str | None = None) -> None:
+    def import_paths(
+        self, paths: Sequence[Path], person: str | None = None, skipped: Sequence[str] = ()
+    ) -> None:
+        """`skipped` holds the signatures of tables that the user has declined to explain."""
         arguments = (self._session.library, list(paths), person)
         job = Job("tmgui.workflows.importing:import_paths", arguments, "Importing")
-        job.done = partial(self._show_imported, paths, person, len(self._window.editor.undoable))
+        edits, again = len(self._window.editor.undoable), partial(self.import_paths, paths, person)
+
+        def done(result: "Imported") -> None:
+            self._show_imported(person, edits, result)
+            self._ask_about(result.failures, skipped, again)
+
+        job.done = done
         self._window.run(job)
 
-    def _show_imported(
-        self, paths: Sequence[Path], person: str | None, edits: int, result: "Imported"
-    ) -> None:
-        window, session = self._window, self._session
+    def _show_imported(self, person: str | None, edits: int, result: "Imported") -> None:
+        window = self._window
         if sources := result.added or result.already_there:
             first = min(sources, key=lambda source: (source.person, not source.fixes, source.start))
             if edits == len(window.editor.undoable):  # or else the user is at work on a day
                 window.open_source(first)
             window.analyst.analyse_library()
-        unexplained = next((failure for failure in result.failures if failure.columns), None)
-        failures = [str(failure) for failure in result.failures]
         if result.added or (sources and person != SAMPLE_PERSON):
-            self._announce(result, failures)
-        if unexplained:
+            self._announce(result, [str(failure) for failure in result.failures])
 
-            def retry(roles: dict[str, str]) -> None:
-                from tmgui.workflows.importing import remember_columns
+    def _ask_about(
+        self, failures: list[Failure], skipped: Sequence[str], again: Callable[..., None]
+    ) -> None:
+        """Each kind of table in turn, and then the files that no answer can mend."""
+        left = [f for f in failures if not (f.columns and f.columns.signature in skipped)]
+        table = next((failure for failure in left if failure.columns), None)
+        if not (table and table.columns):
+            self._tell_failures([str(failure) for failure in left])
+            return
+        signature = table.columns.signature
 
-                assert unexplained.columns
-                remember_columns(session.library, unexplained.columns.signature, roles)
-                self.import_paths(paths, person)
+        def retry(roles: dict[str, str]) -> None:
+            from tmgui.workflows.importing import remember_columns
 
-            dialog = ColumnsDialog(window, unexplained, retry)
-            dialog.rejected.connect(partial(self._tell_failures, result.failures, unexplained))
-            dialog.open()
-        else:
-            self._tell_failures(result.failures, None)
+            remember_columns(self._session.library, signature, roles)
+            again(skipped)
 
-    def _tell_failures(self, failures: list[Failure], skipped: Failure | None) -> None:
-        lines = [str(failure) for failure in failures if failure is not skipped]
+        dialog = ColumnsDialog(self._window, table, retry)
+        dialog.rejected.connect(partial(self._ask_about, left, [*skipped, signature], again))
+        dialog.open()
+
+    def _tell_failures(self, lines: list[str]) -> None:
         if len(lines) == 1:
             tell(self._window, "A file was not imported", lines[0])
         elif lines:
             title = f"{count(len(lines), 'file')} were not imported"
-            tell(self._window, title, "Any others were.", lines)
+            tell(self._window, title, "Any other files were imported.", lines)
 
     def _announce(self, result: "Imported", failures: list[str]) -> None:
         window, lines = self._window, result.lines()

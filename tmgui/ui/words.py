@@ -7,6 +7,7 @@ from tmgui.core.clock import Clock
 from tmgui.core.legs import Leg
 from tmgui.core.modes import STILL
 from tmgui.core.units import HOUR, MINUTE, SECOND
+from tmgui.core.words import count as count
 
 
 @dataclass(frozen=True)
@@ -66,10 +67,6 @@ def mode_title(mode: str) -> str:
     return mode[:1].upper() + mode[1:]
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
 def long_date(day: date) -> str:
     return f"{day:%A} {day.day} {day:%B %Y}"
 
@@ -88,6 +85,12 @@ def time_of_day(clock: Clock, time: int, today: date) -> str:
     return f"{local:%H:%M}" if local.date() == today else f"{local:%a %H:%M}"
 
 
-def sentence(error: Exception) -> str:
+def from_to(clock: Clock, start: int, end: int, today: date) -> str:
+    if end - start < MINUTE:
+        return "–".join(f"{clock.local(time):%H:%M:%S}" for time in (start, end))
+    return "–".join(time_of_day(clock, time, today) for time in (start, end))
+
+
+def sentence(error: Exception | str) -> str:
     text = str(error)
     return text if ": " in text else text[:1].upper() + text[1:]

@@ -68,7 +68,8 @@ class DiaryPage(QWidget):
         self._lay_over_map(commands)
         self.replay_bar = ReplayBar(self._session, self.replay, commands["Replay the recording"])
         self._tools = Tools([commands[name] for name in (*_TOOLS, "Confirm and move on")])
-        heading = row(switch(plots), self.replay_bar, self._tools)
+        self.quantities = switch(plots)
+        heading = row(self.quantities, self.replay_bar, self._tools)
         heading.setStretch(2, 1)
         timeline = column(heading, self.timeline, self.modes, gap=4)
         timeline.setContentsMargins(8, 8, 8, 4)
@@ -143,6 +144,7 @@ class DiaryPage(QWidget):
         day = self._session.day
         sensors = bool(day and day.recorded)
         self.map.setHidden(sensors and not (self.map.routes and len(self.map.routes.places)))
+        self.quantities.setHidden(self.plots.speed_only)
         if sensors != self._has_sensors:
             self._has_sensors = sensors
             whole = max(self._middle.height(), 600)

@@ -16,7 +16,7 @@ from tmgui.ui.panels.legs import DOUBTFUL
 from tmgui.ui.session import Session
 from tmgui.ui.theme import COLOURS
 from tmgui.ui.widgets import STRETCH, Card, Drawing, Line, button, column, label, plain_tip, row
-from tmgui.ui.words import duration, mode_title, percent, time_of_day
+from tmgui.ui.words import duration, from_to, mode_title, percent, sentence
 
 _BARS = 3
 _ASK_AFTER_MS = 120  # so that stepping through legs does not queue a question for each
@@ -35,7 +35,7 @@ class Verdict(Drawing):
         if not day or not session.selection:
             return "Nothing selected", "Click a leg, or drag across the plot.", ""
         start, end = session.selection
-        facts = ["–".join(time_of_day(day.clock, time, day.date) for time in (start, end))]
+        facts = [from_to(day.clock, start, end, day.date)]
         if not leg:
             advice = "Press a mode's key to make it one leg."
             return "Span of time", f"{facts[0]} · {duration(end - start)}", advice
@@ -47,7 +47,7 @@ class Verdict(Drawing):
             said = leg.prediction.mode
             view = "The model agreed" if said == leg.mode else f"The model had said {said}"
         else:
-            view = leg.reason or (
+            view = sentence(leg.reason) or (
                 "The model says" if leg.probabilities else "No word from the model"
             )
         return mode_title(leg.mode), " · ".join(facts), view

@@ -34,6 +34,12 @@ class Plots(QObject):
         session.day_changed.connect(self._load)
         session.preferences.changed.connect(self._arrange)
 
+    @property
+    def speed_only(self) -> bool:
+        """Without positions, there is no other quantity to choose."""
+        day = self._session.day
+        return bool(day and day.recorded and not day.track.between(day.start, day.end))
+
     def load_scores(self) -> None:
         day = self._session.day
         self._scores_job = None
@@ -65,7 +71,7 @@ class Plots(QObject):
 
     def _arrange(self) -> None:
         day, units = self._session.day, self._session.units
-        quantity = self._session.preferences["plot"]
+        quantity = "speed" if self.speed_only else self._session.preferences["plot"]
         self.lanes = []
         if day:
             if quantity not in self._track:

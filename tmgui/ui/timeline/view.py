@@ -7,7 +7,7 @@ from PySide6.QtGui import QBrush, QPainter, QPixmap
 
 from tmgui.core.timeline import overlapping
 from tmgui.ui import theme
-from tmgui.ui.painting import CENTRE, box, callout, canvas, painting, pen, text
+from tmgui.ui.painting import CENTRE, box, callout, canvas, painting, pen, text, width_of
 from tmgui.ui.session import Session, Span
 from tmgui.ui.theme import COLOURS
 from tmgui.ui.timeline import ribbon
@@ -118,7 +118,8 @@ class TimelineView(Drawing):
             x, top = round(plot.left() + share * plot.width()) + 0.5, self.height() - _AXIS
             painter.setPen(pen(COLOURS["faint"]))
             painter.drawLine(QLineF(x, top + 2, x, top + 5))
-            label = QRectF(min(x - 28, self.width() - 44), top + 5, 56, 15)
+            width = width_of(words, 11) + 2
+            label = QRectF(min(x - width / 2, self.width() - width), top + 5, width, 15)
             text(painter, label, words, "muted", 11, CENTRE)
         for index, lane in enumerate(lanes):
             height = (plot.height() + 4) // len(lanes)
