@@ -64,13 +64,12 @@ def test_standard_input_gets_a_verdict_for_each_window(tmgui, steps, monkeypatch
     )
 
 
-def test_speed_gives_a_distance_where_there_are_no_positions(tmgui, tmp_path, steps):
-    (path := tmp_path / "a.csv").write_text(
-        shaking.replace("\n", ",1.5\n").replace("1.5", "speed", 1)
-    )
-    tmgui("import", path)
+def test_speed_gives_a_distance_where_there_are_no_positions(tmgui, steps):
+    header, *samples = (",".join(line.split(",")[:7]) for line in steps.read_text().splitlines())
+    steps.write_text(f"{header},speed\n" + "".join(f"{sample},1.5\n" for sample in samples))
+    tmgui("import", steps)
     tmgui("analyse")
-    for rows in (tmgui("classify", path).rows, tmgui("export", "-").rows):
+    for rows in (tmgui("classify", steps).rows, tmgui("export", "-").rows):
         assert [float(row["distance_m"]) for row in rows] == [pytest.approx(15, abs=0.1)]
 
 

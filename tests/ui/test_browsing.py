@@ -31,6 +31,13 @@ def test_keys_and_the_calendar_step_through_days_with_data(user):
     assert user.session.day.date == date(2025, 5, 13)
 
 
+def test_what_was_said_of_one_day_does_not_follow_to_the_next(user):
+    user.press("Ctrl+Return")
+    assert "confirmed" in user.told
+    user.press("Right")
+    assert not user.told
+
+
 def test_the_window_reopens_where_it_was_closed(user, launch, library):
     user.press("End")
     user.quit()

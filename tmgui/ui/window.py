@@ -144,6 +144,7 @@ class MainWindow(QMainWindow):
             (self._watch.timeout, session.catch_up),
             (session.said, self.status.say),
             (session.library_changed, self._follow_library),
+            (session.leaving_day, self.status.hush),
             (session.day_changed, self._show_title),
             (session.selection_changed, self.commands.refresh),
             (session.preferences.changed, self._apply_theme),
