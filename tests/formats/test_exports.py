@@ -161,3 +161,9 @@ def test_one_bad_row_refuses_the_file(tmp_path, row, message):
     content = f"person,start,end,mode\nA,2024-05-17 10:00,2024-05-17 11:00,walk\n\n{row}\n"
     with pytest.raises(TmguiError, match=f"legs.csv: {message}"):
         typed(tmp_path, content)
+
+
+def test_labels_in_a_workbook_are_to_be_saved_as_csv(tmp_path):
+    (tmp_path / "Legs.XLSX").write_bytes(b"PK\x03\x04")
+    with pytest.raises(TmguiError, match="save it as CSV"):
+        labels_of(tmp_path / "Legs.XLSX")

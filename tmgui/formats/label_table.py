@@ -59,6 +59,7 @@ def read_label_table(
     """`person` stands in where the file names none. Times with no zone are the person's own."""
     try:
         source = file_source(path)
+        source.refuse_spreadsheet()
         records = list(_records(source)) if source.opening else []
         if not records:
             raise TmguiError("it has no labels")

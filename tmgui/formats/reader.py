@@ -48,7 +48,6 @@ FOLDER_FORMATS = (
 )
 
 UNEXPECTED = "it could not be read"
-_SPREADSHEETS = re.compile(r".*\.(xlsx?|ods|numbers)")
 # What lies beside the data in Takeout's and Strava's archives, and in people's folders.
 _NOT_DATA = re.compile(
     r".*\.(pdf|docx?|pptx?|odt|rtf|html?|md|png|jpe?g|gif|heic|webp|svg|mp[34]|m4a|mov|wav"
@@ -123,8 +122,7 @@ class _Walk:
     def read_one(self, source: Source, start: float, size: float, depth: int) -> Iterator[Result]:
         source.tick(0)
         try:
-            if _SPREADSHEETS.fullmatch(source.filename):
-                raise NotData("it is a spreadsheet: save it as CSV")
+            source.refuse_spreadsheet()
             if _NOT_DATA.fullmatch(source.filename):
                 raise NotData("it holds no tracks, sensor recordings or labels")
             if not (archives.is_gzip(source) or archives.is_zip(source)):
