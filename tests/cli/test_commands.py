@@ -7,6 +7,7 @@ import sys
 import zipfile
 from importlib.metadata import version
 
+import numpy as np
 import pytest
 
 from tests.sensors import simulated as sensors
@@ -71,6 +72,16 @@ def test_speed_gives_a_distance_where_there_are_no_positions(tmgui, steps):
     tmgui("analyse")
     for rows in (tmgui("classify", steps).rows, tmgui("export", "-").rows):
         assert [float(row["distance_m"]) for row in rows] == [pytest.approx(15, abs=0.1)]
+
+
+@pytest.mark.parametrize("hertz", [1.7, 1.9, 2.6])
+def test_a_pure_bounce_at_a_walking_beat_is_no_ride(tmgui, tmp_path, hertz):
+    rows = (
+        f"{n / 50},0.1,0.2,{9.8 + 3 * np.sin(2 * np.pi * hertz * n / 50):.3f}" for n in range(500)
+    )
+    (tmp_path / "bounce.csv").write_text("\n".join(["time,ax,ay,az", *rows]))
+    (leg,) = tmgui("classify", tmp_path / "bounce.csv").rows
+    assert leg["mode"] not in ("car", "bus", "tram", "subway", "train")
 
 
 def test_recordings_with_no_clock_do_not_hide_each_other(tmgui, tmp_path, steps):

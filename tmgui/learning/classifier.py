@@ -17,7 +17,8 @@ from tmgui.learning.architectures import Architecture, Kind, architecture
 from tmgui.learning.devices import pick_device
 from tmgui.learning.settings import Settings
 
-Examples = tuple[np.ndarray, np.ndarray]  # inputs, and the mode of each by name
+# Inputs, and the mode of each by name. For a network, a probability for each class will also do.
+Examples = tuple[np.ndarray, np.ndarray]
 Augment = Callable[[Tensor], Tensor]
 
 _ESTIMATOR_FLOOR = 1e-3  # trees say "impossible" too readily for their logarithm to be used
@@ -122,7 +123,8 @@ def fit_classifier(
 
     def tensors(examples: Examples) -> loop.Batch:
         inputs = torch.as_tensor(examples[0], dtype=torch.float32)
-        return inputs, torch.as_tensor(_numbers(examples[1], classes))
+        modes = examples[1]
+        return inputs, torch.as_tensor(modes if modes.ndim == 2 else _numbers(modes, classes))
 
     network = chosen.build(shape, len(classes), settings)
     inputs, targets = tensors(training)

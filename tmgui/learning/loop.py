@@ -1,6 +1,7 @@
 """The one training loop, which every network shares."""
 
 import copy
+import math
 from collections.abc import Callable, Iterator
 
 import torch
@@ -45,7 +46,7 @@ def train(
 ) -> None:
     """Train in place, on endless batches that are on the network's device.
 
-    With a validation part, the network ends as it was at the epoch that scored best there.
+    With a validation part, the network ends as it was at the epoch of least loss there.
     """
     device = next(network.parameters()).device
     native = device.type == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16", False)
@@ -59,7 +60,7 @@ def train(
         optimiser, lambda step: min((step + 1) / warm_up, (steps - step) / max(1, steps - warm_up))
     )
     scaler = torch.amp.GradScaler(device.type, enabled=device.type == "cuda")
-    best_accuracy, best_state = -1.0, None
+    best_loss, best_state = math.inf, None
     with full_gpu_explained():
         for epoch in range(settings.epochs):
             network.train()
@@ -85,8 +86,8 @@ def train(
             if validation is not None:
                 loss, accuracy = objective(infer(network, validation[0]), validation[1].to(device))
                 metrics |= {"validation_loss": loss.item(), "validation_accuracy": accuracy.item()}
-                if accuracy.item() >= best_accuracy:
-                    best_accuracy, best_state = accuracy.item(), copy.deepcopy(network.state_dict())
+                if loss.item() <= best_loss:
+                    best_loss, best_state = loss.item(), copy.deepcopy(network.state_dict())
             metrics["epoch"] = epoch + 1
             progress(Step(stage, (epoch + 1) * steps_per_epoch, steps, metrics))
     if best_state is not None:

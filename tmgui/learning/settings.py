@@ -12,4 +12,5 @@ class Settings:
     seed: int = 0
     device: str = "auto"  # or "cpu", "cuda", "mps"
     cpu_bfloat16: bool = False  # mixed precision on processors that have it, as always on CUDA
+    pixel_dropout: float = 0.03  # in DeepInsight images
     image_size: int = 64  # of DeepInsight images

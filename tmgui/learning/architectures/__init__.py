@@ -32,8 +32,8 @@ class Architecture:
         return getattr(import_module(f"{__name__}.{module}"), function)
 
 
-_TRANSFORMER = Settings(epochs=10, learning_rate=2e-3, weight_decay=0.5, cpu_bfloat16=True)
-_CONVOLUTIONAL = Settings(epochs=4, batch_size=64, weight_decay=0.05, cpu_bfloat16=True)
+_TRANSFORMER = Settings(epochs=4, learning_rate=2e-3, weight_decay=0.5, cpu_bfloat16=True)
+_CONVOLUTIONAL = Settings(epochs=2, batch_size=64, weight_decay=0.05, cpu_bfloat16=True)
 _DEEPCNN = Settings(epochs=24, batch_size=256, learning_rate=6e-3, weight_decay=0.05)
 _RAW = Settings(epochs=20, learning_rate=8e-3, weight_decay=0.05)
 _FEATURES = Settings(epochs=60, batch_size=64, learning_rate=4e-3, weight_decay=0.05)

@@ -5,9 +5,9 @@ import torch
 from torch import Tensor, nn
 
 from tmgui.gps.deepinsight import Layout, fit_layout
+from tmgui.learning.settings import Settings
 
 _CONTRAST_LEVELS = 64
-_FEATURE_DROPOUT = 0.3
 
 
 class Painter(nn.Module):
@@ -18,9 +18,10 @@ class Painter(nn.Module):
     pixels: Tensor
     levels: Tensor
 
-    def __init__(self, features: int, size: int) -> None:
+    def __init__(self, features: int, settings: Settings) -> None:
         super().__init__()
-        self.size = size
+        self.size = settings.image_size
+        self.dropout = nn.Dropout(settings.pixel_dropout)
         self.register_buffer("lowest", torch.zeros(features))
         self.register_buffer("log_range", torch.ones(()))
         self.register_buffer("pixels", torch.arange(features))
@@ -53,9 +54,7 @@ class Painter(nn.Module):
         return ((above - 1 + between) / (_CONTRAST_LEVELS - 1)).T
 
     def forward(self, features: Tensor) -> Tensor:
-        values = nn.functional.dropout(
-            2 * self.brightness(features) - 1, _FEATURE_DROPOUT, self.training
-        )
+        values = self.dropout(2 * self.brightness(features) - 1)
         canvas = values.new_zeros(len(values), self.size * self.size)
         canvas[:, self.pixels] = values
         return canvas.view(-1, 1, self.size, self.size)
@@ -63,7 +62,8 @@ class Painter(nn.Module):
 
 def layout_for(features: np.ndarray, size: int, seed: int) -> Layout:
     """The layout that a network would be given for these training legs."""
-    return Painter(features.shape[1], size).fit_inputs(torch.as_tensor(features), seed)
+    painter = Painter(features.shape[1], Settings(image_size=size))
+    return painter.fit_inputs(torch.as_tensor(features), seed)
 
 
 class ThreeChannels(nn.Module):

@@ -24,14 +24,14 @@ def _paper(classes: int, settings: Settings) -> dict[str, int]:
 
 def deepvit(shape: tuple[int, ...], classes: int, settings: Settings) -> nn.Module:
     network = DeepViT(**_paper(classes, settings), channels=1, pool="mean", emb_dropout=0.1)
-    return nn.Sequential(Painter(shape[0], settings.image_size), network)
+    return nn.Sequential(Painter(shape[0], settings), network)
 
 
 def vit(shape: tuple[int, ...], classes: int, settings: Settings) -> nn.Module:
     network = ViT(**_paper(classes, settings), channels=1, pool="mean", emb_dropout=0.1)
-    return nn.Sequential(Painter(shape[0], settings.image_size), network)
+    return nn.Sequential(Painter(shape[0], settings), network)
 
 
 def cait(shape: tuple[int, ...], classes: int, settings: Settings) -> nn.Module:
     network = CaiT(**_paper(classes, settings), cls_depth=2, emb_dropout=0.1)
-    return nn.Sequential(Painter(shape[0], settings.image_size), ThreeChannels(), network)
+    return nn.Sequential(Painter(shape[0], settings), ThreeChannels(), network)

@@ -9,9 +9,9 @@ from tmgui.learning.settings import Settings
 
 def resnet50(shape: tuple[int, ...], classes: int, settings: Settings) -> nn.Module:
     network = models.resnet50(num_classes=classes, zero_init_residual=True)
-    return nn.Sequential(Painter(shape[0], settings.image_size), ThreeChannels(), network)
+    return nn.Sequential(Painter(shape[0], settings), ThreeChannels(), network)
 
 
 def efficientnet(shape: tuple[int, ...], classes: int, settings: Settings) -> nn.Module:
     network = models.efficientnet_v2_s(num_classes=classes)
-    return nn.Sequential(Painter(shape[0], settings.image_size), ThreeChannels(), network)
+    return nn.Sequential(Painter(shape[0], settings), ThreeChannels(), network)

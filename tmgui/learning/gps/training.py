@@ -30,7 +30,7 @@ from tmgui.learning.settings import Settings
 FOLDS = 3
 
 _LEGS_IN_AN_EPOCH = 24_000
-_CLASSIFIER_EPOCHS = 4
+_PIXEL_DROPOUT = 0.3
 _WRONG_LABELS = 0.03
 
 
@@ -115,7 +115,7 @@ def _with_deepvit(
         modes.append(mode)
     examples = np.array(rows), np.array(modes)
     deepvit = architecture("gps", "deepvit")
-    settings = replace(deepvit.settings or Settings(), epochs=_CLASSIFIER_EPOCHS, seed=seed)
+    settings = replace(deepvit.settings or Settings(), pixel_dropout=_PIXEL_DROPOUT, seed=seed)
     classifier = fit_classifier(deepvit, examples, CLASSES, settings, progress=progress)
     return GpsModel(segmenters, classifier, {}, typical_features(*examples))
 

@@ -18,9 +18,13 @@ from tmgui.learning.sensor.smoothing import CABINS, Calibration, legs_of
 from tmgui.sensors.resampling import STEP_MS
 from tmgui.sensors.scores import WindowScores
 
-# No cabin bounces this hard, in m/s², but the network takes a very smooth run for a car's springs.
+# No cabin bounces this hard, in m/s², or at a pure walking beat, but the network takes very smooth
+# steps for a vehicle's springs.
 _ROUGHEST_RIDE = 6.0
-_UNLIKELY = 4.0  # on a log scale
+_ROUGHEST_BEAT = 1.3
+_STEP_BINS = slice(2, 5)  # 1.6 to 3.1 Hz
+_PURE_BEAT = 0.85  # of the variance
+_UNLIKELY = 6.0  # on a log scale
 
 
 @dataclass(eq=False)
@@ -55,8 +59,7 @@ class SensorModel:
         start, inputs = inputs_of(recording, self.classifier.architecture)
         tempered = self.classifier.log_probabilities(inputs) / self.calibration.window
         if self.classifier.architecture.name == DEEPCNN:
-            too_rough = _bounce(inputs) > _ROUGHEST_RIDE
-            tempered -= _UNLIKELY * np.outer(too_rough, np.isin(self.classes, CABINS))
+            tempered -= _UNLIKELY * np.outer(_too_rough(inputs), np.isin(self.classes, CABINS))
         probabilities = softmax(tempered, axis=1).astype(np.float32)
         return WindowScores(start, self.window_ms, self.classes, probabilities)
 
@@ -73,5 +76,8 @@ class SensorModel:
         return legs_of(recording, scores, self.calibration, fixed)
 
 
-def _bounce(windows: np.ndarray) -> np.ndarray:
-    return np.linalg.norm(windows[..., ACCELERATION], axis=2).std(1)
+def _too_rough(windows: np.ndarray) -> np.ndarray:
+    size = np.linalg.norm(windows[..., ACCELERATION], axis=2)
+    power = np.abs(np.fft.rfft(size - size.mean(1, keepdims=True))) ** 2
+    pure = power[:, _STEP_BINS].sum(1) > _PURE_BEAT * power.sum(1)
+    return size.std(1) > np.where(pure, _ROUGHEST_BEAT, _ROUGHEST_RIDE)

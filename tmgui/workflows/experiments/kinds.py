@@ -8,11 +8,11 @@ import numpy as np
 from tmgui.core.modes import in_table_order
 from tmgui.core.progress import Progress, Step
 from tmgui.core.recording import CHANNELS
-from tmgui.core.track import Track
-from tmgui.gps.features import FEWEST_FIXES, NAMES, feature_names, leg_features
+from tmgui.gps.features import NAMES, feature_names, leg_features
 from tmgui.learning.architectures import Architecture
 from tmgui.learning.classifier import Classifier, Examples, fit_classifier
 from tmgui.learning.gps.model import INPUTS, GpsModel
+from tmgui.learning.gps.tutoring import EXCERPTS, excerpt, tutored
 from tmgui.learning.sensor.inputs import labelled_inputs, window_length
 from tmgui.learning.sensor.model import SensorModel
 from tmgui.learning.sensor.training import train_sensor_model
@@ -22,7 +22,6 @@ from tmgui.sensors.resampling import RATE
 from tmgui.workflows.experiments.data import Data
 
 _LEGS_AT_A_TIME = 50
-_EXCERPTS = 3  # of each training leg, beside the whole
 _OF_FREQUENCY = ("spectral", "frequency", "wavelet", "bandwidth", "human_range")
 
 
@@ -65,15 +64,16 @@ class Legs:
         progress: Progress,
     ) -> Classifier:
         training = self.examples(rows, chosen)
-        if chosen.settings:  # networks overfit a few thousand legs, where a forest does not
+        classes = in_table_order(set(training[1].tolist()))
+        if chosen.settings:
             random = np.random.default_rng(settings.seed)
-            parts = [_excerpt(self._data.examples[row], random) for row in np.tile(rows, _EXCERPTS)]
-            features = np.vstack([training[0], self._features(parts, self._further)])
-            training = features, np.tile(training[1], 1 + _EXCERPTS)
+            parts = [excerpt(self._data.examples[row], random) for row in np.tile(rows, EXCERPTS)]
+            truth = np.equal.outer(training[1], classes).argmax(1)
+            training = tutored(training[0], self._features(parts, self._further), truth, random)
         return fit_classifier(
             chosen,
             training,
-            in_table_order(set(training[1].tolist())),
+            classes,
             settings,
             validation=self.examples(validation, chosen),
             start_from=start_from,
@@ -91,12 +91,6 @@ class Legs:
 
     def inputs(self, chosen: Architecture) -> str:
         return INPUTS
-
-
-def _excerpt(leg: Track, random: np.random.Generator) -> Track:
-    length = max(FEWEST_FIXES, int(len(leg) * random.uniform(0.5, 1)))
-    first = random.integers(len(leg) - length + 1)
-    return leg[first : first + length]
 
 
 def _group_of_feature(name: str) -> str:

@@ -28,7 +28,7 @@ LIMITS: dict[str, tuple[float, float]] = {
 
 _HYPERPARAMETERS = ("epochs", "batch_size", "learning_rate", "weight_decay", "image_size")
 _GENTLER = 0.25  # of the learning rate, in fine-tuning
-_FEWEST_STEPS = 200  # so a few legs are passed over more often than the architecture's default
+_FEWEST_STEPS = 50  # so a few legs are passed over more often than the architecture's default
 
 
 def can_tune(card: Card, chosen: Architecture) -> bool:
