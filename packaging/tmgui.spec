@@ -1,13 +1,20 @@
 # A folder that runs with no Python installed: pyinstaller packaging/tmgui.spec
 from pathlib import Path
 
-from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
+from PyInstaller.utils.hooks import (
+    collect_data_files,
+    collect_dynamic_libs,
+    collect_submodules,
+    copy_metadata,
+)
 
 root = Path(SPECPATH).parent
 
 analysis = Analysis(
     [root / "tmgui" / "__main__.py"],
     pathex=[root],
+    # torchvision loads its operators by path, so no import leads to them.
+    binaries=collect_dynamic_libs("torchvision", search_patterns=["*.so", "*.pyd", "*.dll", "*.dylib"]),
     datas=[
         (root / "models", "tmgui/models"),
         (root / "resources", "tmgui/resources"),
