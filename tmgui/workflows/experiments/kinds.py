@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from tmgui.core.modes import in_table_order
 from tmgui.core.progress import Progress, Step
 from tmgui.core.recording import CHANNELS
 from tmgui.gps.features import NAMES, feature_names, leg_features
@@ -54,6 +53,19 @@ class Legs:
             features = self._features(legs, model.further_features)
         return features, modes
 
+    def lessons(self, rows: np.ndarray, chosen: Architecture, seed: int) -> Examples:
+        """What an architecture trains on: a network gets excerpts and blends as well."""
+        features, modes = self.examples(rows, chosen)
+        if not chosen.settings:
+            return features, modes
+        random = np.random.default_rng(seed)
+        parts = [excerpt(self._data.examples[row], random) for row in np.tile(rows, EXCERPTS)]
+        truth = np.equal.outer(modes, self._classes(rows)).argmax(1)
+        return tutored(features, self._features(parts, self._further), truth, random)
+
+    def _classes(self, rows: np.ndarray) -> list[str]:
+        return self._data.catalogue[rows].classes
+
     def fit(
         self,
         chosen: Architecture,
@@ -63,17 +75,10 @@ class Legs:
         start_from: Classifier | None,
         progress: Progress,
     ) -> Classifier:
-        training = self.examples(rows, chosen)
-        classes = in_table_order(set(training[1].tolist()))
-        if chosen.settings:
-            random = np.random.default_rng(settings.seed)
-            parts = [excerpt(self._data.examples[row], random) for row in np.tile(rows, EXCERPTS)]
-            truth = np.equal.outer(training[1], classes).argmax(1)
-            training = tutored(training[0], self._features(parts, self._further), truth, random)
         return fit_classifier(
             chosen,
-            training,
-            classes,
+            self.lessons(rows, chosen, settings.seed),
+            self._classes(rows),
             settings,
             validation=self.examples(validation, chosen),
             start_from=start_from,
