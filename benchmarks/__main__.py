@@ -40,6 +40,7 @@ def rows(geolife: Path, peer_python: Path | None, scratch: Path) -> Iterator[pip
     yield pipeline.import_and_analyse(geolife, folder, peer_python)
     yield from pipeline.commands(folder, scratch)
     yield pipeline.retraining(scratch)
+    yield pipeline.training(geolife, scratch)
     gpx = reading.time_gpx_day()
     peer = f"gpxpy: {gpx['gpxpy']:.2f} s ({gpx['gpxpy'] / gpx['tmgui']:.1f} times as long)"
     yield "Reading an 86,400-point GPX", f"{gpx['tmgui']:.2f} s", peer

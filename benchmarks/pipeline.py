@@ -19,6 +19,7 @@ from tmgui.gps.kinematics import point_signals
 from tmgui.library.store import Library
 from tmgui.workflows.analysis import analyse, warm_up
 from tmgui.workflows.diary import apply_edit
+from tmgui.workflows.experiments.plan import PAPER_MODES
 from tmgui.workflows.gps_data import library_tracks
 from tmgui.workflows.importing import import_paths
 
@@ -130,3 +131,9 @@ def retraining(scratch: Path) -> Row:
             legs += sum(label.mode != "still" for label in labels)
     seconds = process(*TMGUI, "train", "--library", scratch / "retrained")[0]
     return f"`train` on {legs} labelled legs with a new mode", f"{seconds:.1f} s", ""
+
+
+def training(geolife: Path, scratch: Path) -> Row:
+    options = ["--keep", ",".join(PAPER_MODES), "--validation", "random"]
+    seconds = process(*TMGUI, "train", geolife, *options, "--library", scratch / "trained")[0]
+    return "`train`: from the folder to a DeepViT, the paper's split", f"{seconds:.0f} s", ""
