@@ -38,6 +38,16 @@ def test_points_come_back_as_they_went_in(library, day):
     assert np.allclose(stored.altitude, wanted.altitude, atol=0.51)
 
 
+def test_a_long_file_is_surveyed_in_pieces(library, day, monkeypatch):
+    track, path = day
+    import_paths(library, [path], "whole")
+    monkeypatch.setattr("tmgui.workflows.importing._FIXES_AT_ONCE", len(track) // 3)
+    import_paths(library, [path], "pieces")
+    whole, pieces = (library.sources.outline(person) for person in ("whole", "pieces"))
+    assert len(pieces) == pytest.approx(len(whole), rel=0.15)
+    assert library.clock("pieces").iso(MONDAY) == "2025-05-12T00:00:00+02:00"
+
+
 def test_importing_again_adds_nothing_even_under_another_name(library, day):
     track, path = day
     import_paths(library, [path])

@@ -26,6 +26,7 @@ from tmgui.workflows.labelling import add_missing_labels
 DEFAULT_PERSON = "me"
 
 _POINTS_PER_COMMIT = 60_000  # an edit may have to wait for one
+_FIXES_AT_ONCE = 250_000
 _ZONE_CHECKED_EVERY = 15 * MINUTE
 _CLOCKLESS_BEFORE = 3650 * DAY
 
@@ -99,8 +100,7 @@ def _store(library: Library, readings: list[tuple[str, Reading]], result: Import
                 continue
             library.add_person(person)
             reading = _given_a_free_day(library, person, reading)
-            track = cleaned(reading.track or Track.join([]))
-            source = library.sources.add(person, reading, digest, sightings(track), outline(track))
+            source = library.sources.add(person, reading, digest, *_overview(reading.track))
             library.stale.mark(person, source.start, source.end + 1)
             add_missing_labels(library, person, reading.labels)
             changed[person] += [source.start, source.end + 1]
@@ -110,6 +110,17 @@ def _store(library: Library, readings: list[tuple[str, Reading]], result: Import
         for person, times in changed.items():
             if labels := library.labels.between(person, min(times), max(times)):
                 refresh(library, person, labels[0].start, labels[-1].end)
+
+
+def _overview(track: Track | None) -> tuple[list[tuple[int, str]], np.ndarray]:
+    """Time zones and a coarse outline, a piece at a time: one file can hold ten years."""
+    zones, lines = [], [np.empty((0, 2))]
+    if track:
+        for first in range(0, len(track), _FIXES_AT_ONCE):
+            piece = cleaned(track[first : first + _FIXES_AT_ONCE])
+            zones += sightings(piece)
+            lines.append(outline(piece))
+    return zones, np.concatenate(lines)
 
 
 def sightings(track: Track) -> list[tuple[int, str]]:
