@@ -165,3 +165,24 @@ def test_phyphox_gravity_is_added_and_other_takes_stay_apart(tmp_path):
     together, apart = read_paths([save(tmp_path, files)])
     assert_shake(together)
     assert apart.recording.samples[0, 2] == 9.5
+
+
+@pytest.mark.parametrize(
+    ("name", "spelled"),
+    [
+        ("time (s)", lambda t: f"{t + 1:.3f}"),
+        ("time", lambda t: f"{t + 0.5:.3f}"),
+        ("time", lambda t: f"{t + 999:.3f}"),
+        ("time (ms)", lambda t: f"{t * 1e3 + 500:,.0f}".replace(",", ".")),
+        ("time", lambda t: f"{t * 1e3 + 999_000:,.0f}".replace(",", ".")),
+    ],
+)
+def test_dots_among_decimal_commas_do_not_stretch_time_or_force(
+    tmp_path, monkeypatch, name, spelled
+):
+    def row(t, x, y, z, *turn):
+        commas = ";".join(map(str, (x, y, *turn))).replace(".", ",")
+        return [f"{spelled(t)};{z:.3f};{commas}"]
+
+    monkeypatch.setattr("tmgui.formats.table._PIECE", 500)
+    assert_shake(read(tmp_path, sensors(f"{name};az;ax;ay;gx;gy;gz", row)))

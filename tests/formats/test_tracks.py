@@ -1,3 +1,4 @@
+import re
 from itertools import cycle
 
 import numpy as np
@@ -185,6 +186,9 @@ def test_a_wrong_explanation_is_asked_about_again(tmp_path):
         (["375,812", "374.812 m"], [375.812, 374.812]),
         (["1.234 m", "998 m"], [1234, 998]),
         (["35.000 ft"], [10668]),
+        (["374.812"], [374.812]),
+        (["1.234", "998"], [1234, 998]),
+        (["1.234", "1.25"], [1.234, 1.25]),
     ],
 )
 def test_a_dot_among_decimal_commas_marks_thousands_only_if_it_can(tmp_path, cells, metres):
@@ -193,5 +197,22 @@ def test_a_dot_among_decimal_commas_marks_thousands_only_if_it_can(tmp_path, cel
     def row(time, lat, lon):
         return f"{spell(time)};{lat};{lon};".replace(".", ",") + next(heights)
 
-    track = read(tmp_path, table("time;lat;lon;altitude", row)).track
-    assert track.altitude[: len(metres)] == pytest.approx(metres)
+    reading = read(tmp_path, table("time;lat;lon;altitude", row))
+    assert reading.track.altitude[: len(metres)] == pytest.approx(metres)
+    assert ("thousands" in str(reading.report.notes)) == (metres[0] > 1000)
+
+
+@pytest.mark.parametrize(("degrees", "metres"), [".,", ",."])
+def test_a_position_never_has_thousands(tmp_path, degrees, metres):
+    fixes = [(t, 0.125 + i, 16.375) for i, (t, *_) in enumerate(WALK)]
+    rows = [f"{spell(t)};{a};{o};".replace(".", degrees) + f"170{metres}5" for t, a, o in fixes]
+    assert_walk(read(tmp_path, "\n".join(["time;lat;lon;alt", *rows, ""])), fixes)
+    assert_walk(read(tmp_path, re.sub(r'(?<=\d)\.(?=\d{3}")', ",", sim.gpx(fixes)), "a.gpx"), fixes)
+
+
+@pytest.mark.parametrize(
+    ("lat", "lon"), [("N51 30.000", "W0 07.500"), ("N51 30'00.0\"", "W0 07'30.0\"")]
+)
+def test_minutes_after_a_blank_as_gpsbabel_writes_them(tmp_path, lat, lon):
+    reading = read(tmp_path, f"time,lat,lon\n{spell(START)},{lat},{lon}\n")
+    assert_walk(reading, [(START, 51.5, -0.125)])

@@ -14,6 +14,7 @@ from tmgui.core.units import DAY
 from tmgui.formats import limits
 
 FOOT = 0.3048
+HIGHEST = 15_000  # metres: above any airliner
 EARLIEST = to_milliseconds(datetime(limits.FIRST_YEAR, 1, 1, tzinfo=UTC))
 LATEST = to_milliseconds(datetime(limits.LAST_YEAR + 1, 1, 1, tzinfo=UTC))
 ABSURD_YEAR = f"had a year outside {limits.FIRST_YEAR}–{limits.LAST_YEAR}"

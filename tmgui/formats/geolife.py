@@ -9,7 +9,7 @@ from tmgui.core.legs import Label
 from tmgui.core.modes import mode_name
 from tmgui.core.reading import Reading, Report
 from tmgui.core.units import DAY
-from tmgui.formats.fixes import ABSURD_YEAR, FOOT, believable, make_track, sound_rows
+from tmgui.formats.fixes import ABSURD_YEAR, FOOT, HIGHEST, believable, make_track, sound_rows
 from tmgui.formats.numbers import is_number
 from tmgui.formats.source import Source
 from tmgui.formats.spreadsheet import cell_text
@@ -45,7 +45,9 @@ def read_plt(source: Source) -> Reading:
         raise TmguiError("it has no rows of latitude, longitude, 0, altitude, days, date and time")
     report = Report()
     cells = table.read(
-        {_LAT: "number", _LON: "number", _FEET: "number", _DAYS: "number", _CLOCK: "clock"}, report
+        {_LAT: "number", _LON: "number", _FEET: "number", _DAYS: "number", _CLOCK: "clock"},
+        report,
+        largest={_FEET: HIGHEST / FOOT, _DAYS: np.inf},
     )
     # The count of days is never ambiguous, but a spreadsheet rounds it; the clock is exact.
     rough = (np.clip(cells[_DAYS], 0, 1e6) - SERIAL_OF_1970) * DAY

@@ -11,8 +11,8 @@ from tmgui.core.track import Track
 from tmgui.core.units import DAY, SECOND
 from tmgui.formats import headers
 from tmgui.formats.dialects import dialect_of
-from tmgui.formats.fixes import believable, make_track, on_earth
-from tmgui.formats.numbers import is_number, numbers, plain, unit_in
+from tmgui.formats.fixes import HIGHEST, believable, make_track, on_earth
+from tmgui.formats.numbers import in_doubt, is_number, numbers, plain, unit_in
 from tmgui.formats.samples import Signal, acceleration_factor, time_factor, typical_step
 from tmgui.formats.table import Kind, Table
 from tmgui.formats.times import Order, Times, counted_times, read_times, time_of_day
@@ -33,7 +33,9 @@ class Measurements:
     def __post_init__(self) -> None:
         self.dialect = dialect_of(self.table.header)
         kinds = {column: self._kind(role) for role, column in self.roles.items()}
-        self._cells = self.table.read(kinds, self.report)
+        bounds = {column: self._largest(role) for role, column in self.roles.items()}
+        largest = {i: bound for i, bound in bounds.items() if bound and kinds[i] == "number"}
+        self._cells = self.table.read(kinds, self.report, largest)
         self.lat, self.lon = self._degrees("lat", "north", "s"), self._degrees("lon", "east", "w")
         self.time = self._utc(self._times())
 
@@ -89,6 +91,16 @@ class Measurements:
             apart = role == "date" and "time" in self.roles
             return "number" if counted > len(sample) and not apart else "text"
         return "text" if role in ("north", "east") else "number"
+
+    def _largest(self, role: str) -> float:
+        """The most that a column can hold in its own unit, or 0 if that is under a thousand."""
+        unit = self._unit(role)
+        if role in ("altitude", "accuracy"):
+            return HIGHEST / headers.LENGTH_UNITS.get(unit, 1.0)
+        if role == "time" and headers.TIME_UNITS.get(unit) == SECOND:
+            # Seconds that begin 1.000, 1.020 are a sensor's, not twenty apart.
+            return 0 if all(map(in_doubt, self.table.sample(self.roles[role]))) else np.inf
+        return np.inf if role in ("time", "date") or unit == "mg" else 0
 
     def _unit(self, role: str) -> str:
         return self.table.unit(self.roles[role]) if role in self.roles else ""

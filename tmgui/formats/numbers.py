@@ -16,12 +16,15 @@ _NUMBER = re.compile(
     r"(?P<after>[-)NSEW]?)"
 )
 _DEGREES_MINUTES = re.compile(
-    r"([-NSEW]?) ?(\d{1,3}) ?° ?(\d{1,2}(?:[.,]\d+)?) ?['′’]?"
+    r"([-NSEW]?) ?(\d{1,3})(?: ?° ?| )(\d{1,2}(?:[.,]\d+)?) ?['′’]?"
     r"(?: ?(\d{1,2}(?:[.,]\d+)?) ?(?:[\"”]|''|′′)?)? ?([NSEW]?)"
 )
 _GROUPED = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")  # 1.234 is a thousand in half the world
-# How many thousands of a unit a height or an elapsed time can reach. Speeds and forces reach none.
-_MOST_THOUSANDS = {"m": 15, "ft": 50} | dict.fromkeys(("", "s", "ms", "us", "μs", "ns"), 1000)
+# A mark that cannot be one between thousands, as in 1.23, 0.123 and 1234.567.
+_SURELY_DECIMAL = {
+    mark: re.compile(rf"[{mark}](?:(?!\d{{3}}(?!\d|[eE][-+\d]))|(?<=\d{{4}}.)|(?<=\D0.))(?=\d)")
+    for mark in ".,"
+}
 _LAST_MARK = re.compile(r"([.,])\d*$")
 _NEGATIVE = {"-", "(", "S", "W"}
 
@@ -48,49 +51,34 @@ def unit_in(cell: str) -> str:
     return (match["unit"] or "").lower() if match else ""
 
 
-def _may_be_thousands(digits: str, unit: str | None) -> bool:
-    """1.234 m may be, but not 374.812 m: a spreadsheet leaves such a cell's mark as it found it."""
-    most = _MOST_THOUSANDS.get((unit or "").lower(), 0)
-    return bool(_GROUPED.fullmatch(digits)) and int(digits[:-4]) < most
+def in_doubt(cell: str) -> bool:
+    """Whether the only mark in a cell could be decimal or between thousands."""
+    match = _match(cell)
+    return bool(match and _GROUPED.fullmatch(match["digits"]) and not match["power"])
 
 
-def decimal_mark(cells: Sequence[str], default: str = ".") -> str:
-    votes = {".": 0, ",": 0}
-    matches = list(filter(None, map(_match, cells)))
-    alike = all(match["unit"] for match in matches)  # or else a unit says nothing of the others
-    for match in matches:
-        digits = match["digits"]
-        mark = _LAST_MARK.search(digits)
-        in_doubt = _may_be_thousands(digits, match["unit"] if alike else None)
-        if mark and digits.count(mark[1]) == 1 and not in_doubt:
-            votes[mark[1]] += 1
-    return max(votes, key=lambda mark: (votes[mark], mark == default))
-
-
-def number(cell: Any, mark: str = ".") -> float:
-    """NaN for what is not a number. `mark` is the decimal mark, for a cell that leaves doubt."""
+def number(cell: Any, thousands: str = "") -> float:
+    """NaN for what is not a number. A mark in doubt is decimal, unless it is `thousands`."""
     if not isinstance(cell, str):
         return float(cell) if isinstance(cell, int | float) and abs(cell) < 1e300 else math.nan
     if cell in ("", "None"):
         return math.nan
-    if mark == "." or "." not in cell:
+    grouped = bool(thousands) and thousands in cell
+    if not grouped:
         try:
-            return float(cell if mark == "." else cell.replace(",", "."))
+            return float(cell.replace(",", "."))
         except ValueError:
             pass
     if match := _match(cell):
-        digits = re.sub("[' ]", "", match["digits"])
+        digits = match["digits"].rstrip("' ")
         last = _LAST_MARK.search(digits)
-        groups = last is not None and (
-            digits.count(last[1]) > 1
-            or (last[1] != mark and _may_be_thousands(digits, match["unit"]))
-        )
+        groups = last is not None and (digits.count(last[1]) > 1 or (grouped and in_doubt(cell)))
         point = last.start() if last and not groups else len(digits)
-        whole, *thousands = re.split("[.,]", digits[:point])
-        if any(len(group) != 3 for group in thousands):
-            return math.nan
-        value = float(f"0{whole}{''.join(thousands)}.{digits[point + 1 :]}{match['power'] or ''}")
-        return -value if {match["before"], match["after"]} & _NEGATIVE else value
+        whole, *threes = re.split("[.,' ]", digits[:point])
+        if all(len(group) == 3 for group in threes):
+            power = match["power"] or ""
+            value = float(f"0{whole}{''.join(threes)}.{digits[point + 1 :]}{power}")
+            return -value if {match["before"], match["after"]} & _NEGATIVE else value
     if match := _DEGREES_MINUTES.fullmatch(plain(cell)):
         parts = [float((part or "0").replace(",", ".")) for part in match.group(2, 3, 4)]
         value = parts[0] + parts[1] / 60 + parts[2] / 3600
@@ -98,12 +86,19 @@ def number(cell: Any, mark: str = ".") -> float:
     return math.nan
 
 
-def numbers(cells: Sequence[Any] | np.ndarray, mark: str = ".") -> np.ndarray:
+def numbers(cells: Sequence[Any] | np.ndarray) -> np.ndarray:
     if isinstance(cells, np.ndarray):
         return cells
-    if mark == ".":
-        try:
-            return np.fromiter(map(float, cells), float, len(cells))
-        except (ValueError, TypeError, OverflowError):
-            pass
-    return np.fromiter((number(cell, mark) for cell in cells), float, len(cells))
+    try:
+        return np.fromiter(map(float, cells), float, len(cells))
+    except (ValueError, TypeError, OverflowError):
+        return np.fromiter(map(number, cells), float, len(cells))
+
+
+def grouped_numbers(cells: Sequence[str], thousands: str, largest: float) -> np.ndarray | None:
+    """A column read with a mark between thousands, if every one of its cells allows that."""
+    text = "\n" + "\n".join(cells)
+    if thousands not in text or _SURELY_DECIMAL[thousands].search(text):
+        return None
+    values = np.fromiter((number(cell, thousands) for cell in cells), float, len(cells))
+    return None if (np.abs(values) > largest).any() else values

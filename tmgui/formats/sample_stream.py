@@ -78,12 +78,8 @@ def _under_header(header: Row, roles: dict[str, int], rows: Iterator[Row]) -> It
 
 def _values(row: Row, columns: tuple[int, ...]) -> np.ndarray:
     cells = (row[column] if 0 <= column < len(row) else "" for column in columns)
-    values = np.array([_number(cell) for cell in cells])
+    values = np.array([number(cell) for cell in cells])
     return np.where(np.abs(values) < 1e30, values, np.nan)
-
-
-def _number(cell: str) -> float:
-    return number(cell, "," if "," in cell else ".")
 
 
 class _Clock:
@@ -96,7 +92,7 @@ class _Clock:
 
     def read(self, cell: str) -> float:
         if is_number(cell):
-            value = _number(cell)
+            value = number(cell)
         elif math.isnan(value := time_of_day(cell)):
             return float(read_times([cell]).time[0])
         else:

@@ -16,7 +16,7 @@ from tmgui.core.reading import Report
 from tmgui.formats import limits
 from tmgui.formats.fixes import count
 from tmgui.formats.headers import unit_of
-from tmgui.formats.numbers import decimal_mark, numbers, unit_in
+from tmgui.formats.numbers import grouped_numbers, in_doubt, numbers, unit_in
 from tmgui.formats.source import CUT_OFF, NotData, Source
 from tmgui.formats.times import time_of_day
 
@@ -28,7 +28,7 @@ _BLANK = SEPARATORS + '\r\n\xa0"-=_*+:`\x1a'  # all that an empty row or a ruled
 _PREVIEW_ROWS = 8
 _PIECE = limits.MEGABYTE
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
-_VALUE = re.compile(r"\s*['(]?[-+−–]?[.,]?\d[^;|\t]*")
+_VALUE = re.compile(r"\s*(?:['(]?[-+−–]?[.,]?\d|[NSEW] ?\d+[.,° ])[^;|\t]*")
 _FLOAT = re.compile(r"-?[\d.]+([eE][-+]?\d+)?")
 _MIDNIGHT = np.frombuffer(b"00:00:00\0", np.uint8)
 _HIGHEST_DIGITS = np.frombuffer(b"29:59:59\0", np.uint8) - _MIDNIGHT
@@ -146,13 +146,17 @@ class Table:
         named = unit_of(self.header[column]) if self.header else ""
         return named or next(filter(None, map(unit_in, self.sample(column))), "")
 
-    def read(self, kinds: Mapping[int, Kind], report: Report) -> dict[int, Any]:
-        """Whole columns: text as lists; numbers, and clocks in milliseconds, as float arrays."""
+    def read(
+        self, kinds: Mapping[int, Kind], report: Report, largest: Mapping[int, float] = {}
+    ) -> dict[int, Any]:
+        """Whole columns: text as lists; numbers, and clocks in milliseconds, as float arrays.
+
+        `largest` bounds the columns that can reach thousands. In the rest, 1.234 has decimals.
+        """
         end = self._whole_until(kinds)
         if end < len(self.text) or self.source.cut_off:
             report.notes.append(CUT_OFF)
-        cells = [row[i] for row in self.preview for i in kinds if i < len(row)]
-        mark = decimal_mark(cells, ",") if "," in "".join(cells) else "."
+        mark = self._decimal_mark([i for i in kinds if kinds[i] == "number" and i not in largest])
         parts: list[list[Any]] = []
         start = self.start
         while start < end or not parts:
@@ -161,13 +165,27 @@ class Table:
             piece = self.text[start : line.end() if line else end]
             start += len(piece)
             try:
-                parts.append(self._read_tidy(piece, kinds, mark))
+                columns = self._read_tidy(piece, kinds, mark)
             except ValueError:
-                parts.append(self._read_untidy(piece, kinds, mark, report))
-        return {
-            i: list(chain(*column)) if kind == "text" else np.concatenate(column)
-            for (i, kind), column in zip(kinds.items(), zip(*parts, strict=True), strict=True)
-        }
+                columns = self._read_untidy(piece, kinds, report)
+            # The marks in a large column are judged once all of it has been seen.
+            pairs = zip(kinds.items(), columns, strict=True)
+            parts.append([c if i in largest else _converted(c, kind) for (i, kind), c in pairs])
+        whole: dict[int, Any] = {}
+        for (i, kind), pieces in zip(kinds.items(), zip(*parts, strict=True), strict=True):
+            if kind == "text":
+                whole[i] = list(chain(*pieces))
+            elif i in largest:
+                whole[i] = _large_numbers(pieces, "," if mark == "." else ".", largest[i], report)
+            else:
+                whole[i] = np.concatenate(pieces)
+        return whole
+
+    def _decimal_mark(self, columns: Sequence[int]) -> str:
+        """As the columns that never reach thousands show it, or else as the separator hints."""
+        text = "".join(chain(*map(self.sample, columns)))
+        commas = text.count(",") - text.count(".")
+        return "," if commas > 0 or (not commas and self.separator == ";") else "."
 
     def _whole_until(self, kinds: Mapping[int, Kind]) -> int:
         """Where the whole rows end: a last line with no line end may have been cut short."""
@@ -210,11 +228,7 @@ class Table:
             raise ValueError
         columns = (rows[f"f{place}"] for place in range(len(kinds)))
         return [
-            _converted(column.tolist(), kind, mark)
-            if code == "O"
-            else _clocks(column)
-            if kind == "clock"
-            else column
+            column.tolist() if code == "O" else _clocks(column) if kind == "clock" else column
             for column, kind, code in zip(columns, kinds.values(), types, strict=True)
         ]
 
@@ -227,24 +241,34 @@ class Table:
                 return rows
         return [split(line, self.separator) for line in lines]
 
-    def _read_untidy(
-        self, piece: str, kinds: Mapping[int, Kind], mark: str, report: Report
-    ) -> list[Any]:
+    def _read_untidy(self, piece: str, kinds: Mapping[int, Kind], report: Report) -> list[Any]:
         lines = [line for line in _LINE.findall(piece) if line.strip(_BLANK) and line[0] != "#"]
         rows = self._split_lines(lines)
         fitting = [row for row in rows if not "".join(row[self.width :]).strip()]
         report.rows += len(rows) - len(fitting)
         count(report, "had more cells than the table has columns", len(rows) - len(fitting))
-        return [
-            _converted([row[i] if i < len(row) else "" for row in fitting], kind, mark)
-            for i, kind in kinds.items()
-        ]
+        return [[row[i] if i < len(row) else "" for row in fitting] for i in kinds]
 
 
-def _converted(cells: list[str], kind: Kind, mark: str) -> Any:
-    if kind == "number":
-        return numbers(cells, decimal_mark(cells[:20], mark))
-    return cells if kind == "text" else numbers(list(map(time_of_day, cells)))
+def _converted(cells: list[str] | np.ndarray, kind: Kind) -> Any:
+    if kind == "text" or isinstance(cells, np.ndarray):
+        return cells
+    return numbers(cells if kind == "number" else list(map(time_of_day, cells)))
+
+
+def _large_numbers(
+    pieces: Sequence[Any], thousands: str, largest: float, report: Report
+) -> np.ndarray:
+    cells = [cell for piece in pieces if isinstance(piece, list) for cell in piece]
+    values = grouped_numbers(cells, thousands, largest) if cells else None
+    if values is None:
+        return np.concatenate(list(map(numbers, pieces)))
+    if doubt := next((cell for cell in cells if thousands in cell and in_doubt(cell)), None):
+        report.notes.append(f"The mark in {doubt.strip()!r} was read as one between thousands.")
+    spelled = np.repeat([isinstance(piece, list) for piece in pieces], list(map(len, pieces)))
+    column = np.concatenate([np.empty(len(p)) if isinstance(p, list) else p for p in pieces])
+    column[spelled] = values
+    return column
 
 
 def _clocks(cells: np.ndarray) -> np.ndarray:

@@ -89,7 +89,7 @@ def read_times(cells: Sequence[Any], order: Order | None = None) -> Times:
             time[row], zoned[row] = _since_midnight(match)
             dates[row] = match["date"]
         elif is_number(cell):
-            counts[row] = number(cell, "," if "," in cell else ".")
+            counts[row] = number(cell)
     counted = counted_times(np.array(list(counts.values())))
     time[list(counts)], zoned[list(counts)] = counted.time, counted.zoned
     midnights = _midnights(dates, order, cells)
