@@ -132,8 +132,16 @@ def test_feature_tables(tmp_path):
         "start (UTC),end (UTC),mode\n2024-05-17 10:00,2024-05-17 10:30,subway\n",
         "start,end,mode,note\n2024-05-17 12:00,2024-05-17 12:30,subway\n",
         "Start,End,Transportation mode\n2024-05-17 12:00,2024-05-17 12:30,subway\n",
+        "start,end,mode,outcome\n2024-05-17 12:00,2024-05-17 12:30,Subway.,ok\n",
+        "start (UTC+5:30),end (UTC+5:30),mode\n2024-05-17 15:30,2024-05-17 16:00,subway\n",
+        "date,start,end,mode\n2024-05-17 00:00:00,12.00,12.30.00,subway\n",
+        "date,start,end,mode\n45429,12h00,12h30,subway\n",
+        "start date,start time,end date,end time,mode\n2024-05-17,12:00,2024-05-17,12:30,subway\n",
+        "start_date,end_date,mode\n2024-05-17 12:00,2024-05-17 12:30,subway\n",
+        "name,user_id,from,to,start time,end time,activity,travel mode\n"
+        "Commute,010,home,office,2024-05-17 12:00,2024-05-17 12:30,work,subway\n",
     ],
-    ids=range(7),
+    ids=range(14),
 )
 def test_labels_as_people_type_them(tmp_path, content):
     label = Label(START, START + 30 * MINUTE, "subway")
@@ -149,6 +157,7 @@ def test_typed_labels_past_midnight_and_across_the_repeated_hour(tmp_path):
     ("row", "message"),
     [
         ("A,noon,2024-05-17 13:00,bus", "line 4: start 'noon'"),
+        ("A,13:05:12,14:06:12,bus", "line 4: start '13:05:12' is not a date"),
         ("A,2024-05-17 13:00,2024-05-17 12:00,bus", "line 4: end '2024-05-17 12:00' is not after"),
         ("A,01/02/2024 12:00,01/02/2024 13:00,bus", "line 4: '01/02/2024 12:00' could have"),
         ("A,2024-05-17 12:00,2024-05-17 13:00,", "line 4: the mode is empty"),

@@ -106,11 +106,12 @@ def test_androsensor_has_local_time_and_held_positions(tmp_path):
     "files",
     [
         sim.phyphox(),
+        {name: text.replace("Time (s)", "Time t (s)") for name, text in sim.phyphox().items()},
         sim.sensor_logger(),
         sim.sensor_logger("ios"),
         sim.sensor_logger("ios", "true"),
     ],
-    ids=["phyphox", "android", "ios", "ios standardised"],
+    ids=["phyphox", "custom experiment", "android", "ios", "ios standardised"],
 )
 def test_a_folder_or_zip_is_one_recording(tmp_path, files):
     assert_shake(*read_paths([save(tmp_path / "take", files)]), START)
@@ -139,6 +140,25 @@ def test_acceleration_without_gravity_is_kept_and_reported(tmp_path):
     reading = read(tmp_path, sim.sensor_logger()["Accelerometer.csv"], "Accelerometer.csv")
     assert reading.recording.samples[0, :3].tolist() == [0.25, -0.5, 1]
     assert NO_GRAVITY in reading.report.notes
+
+
+def test_acceleration_beside_gravity_has_gravitys_unit(tmp_path):
+    content = sensors(
+        "time," + names("acceleration{}", "rotationRate{}", "gravity{}"),
+        lambda t, x, y, z, *turn: (t, *in_g((x, y, z - GRAVITY)), *turn, 0, 0, 1),
+    )
+    assert_shake(read(tmp_path, content))
+
+
+@pytest.mark.parametrize("fresh_from", [1.5, math.inf])
+def test_an_old_fix_does_not_set_sensorlogs_clock(tmp_path, fresh_from):
+    def row(t, *cells):
+        fixed = START / 1e3 + (1 if t > fresh_from else -1800)
+        return (clock(t, "%F %T.", 2), fixed, 48.2, 16.4, *in_g(cells, -1))
+
+    header = "loggingTime,locationTimestamp_since1970,locationLatitude,locationLongitude,"
+    content = sensors(header + names("accelerometerAcceleration{}", "gyroRotation{}"), row)
+    assert_shake(read(tmp_path, content), START)
 
 
 def test_a_lone_gyroscope_is_not_taken_for_acceleration(tmp_path):

@@ -49,6 +49,11 @@ SAVED_AGAIN = {
     "local": spelled("%Y-%m-%d %H:%M:%S", 2),
     "dots": spelled("%d.%m.%y %H:%M:%S", 2),
     "American": spelled("%m/%d/%Y %I:%M:%S %p", 2),
+    "dots in the time": table(row=lambda t, a, o: f"{spell(t, '%F %H.%M.%S', 2)},{a},{o}").replace(
+        ".00,", ","
+    ),
+    "offset in the header": spelled("%F %T", -3.5).replace("time", "Time (UTC-03:30)"),
+    "one person": table("user,time,lat,lon", lambda t, lat, lon: f"7,{spell(t)},{lat},{lon}"),
     "month name": spelled("%a, %d %b %Y %H:%M:%S GMT"),
     "month name first": spelled("%B %d, %Y at %H:%M:%S", 2),
 }
@@ -57,6 +62,43 @@ SAVED_AGAIN = {
 @pytest.mark.parametrize("way", SAVED_AGAIN)
 def test_a_table_saved_another_way_is_the_same_walk(tmp_path, way):
     assert_walk(read(tmp_path, SAVED_AGAIN[way]))
+
+
+@pytest.mark.parametrize(
+    ("header", "pattern", "cause"),
+    [
+        ("time,lat,lon", "%H%M%S", "'100000', have no date"),
+        ("date,time,lat,lon", "%F,%H%M%S", "'100000', have no date"),
+        ("time,lat,lon", "%H:%M:10", "have no date"),
+        ("time,lat,lon", "%M:%S.0", "'00:00.0' is not a time"),
+        ("time,lat,lon", "%F %T BST", "'2024-05-17 10:00:00 BST' is not a time"),
+        ("date,heure,lat,lon", "%F,%T", "the time of day"),
+        ("time,z,y,x", "%F %T,170", "too large for acceleration"),
+    ],
+)
+def test_what_cannot_be_the_time_or_acceleration_is_asked_about(tmp_path, header, pattern, cause):
+    failure = read(tmp_path, table(header, lambda t, a, o: f"{spell(t, pattern)},{a},{o}"))
+    assert_refused(failure, cause)
+    assert failure.columns
+
+
+def test_two_peoples_rows_are_not_one_track(tmp_path):
+    content = table("User ID,time,lat,lon", lambda t, a, o: f"p{t % 3},{spell(t)},{a},{o}")
+    assert_refused(read(tmp_path, content), "mixes people, such as 'p0' and 'p1'")
+
+
+@pytest.mark.parametrize(
+    "prose",
+    [
+        "We gave Ana 2 phones, 3 cables.\nAt that time the speed was low.\n",
+        "Dear all,\nthe date and time of the meeting changed.\nRoom 12, 3 pm, 4 people\n",
+        "It stores time latitude and longitude for each fix.\nIt lasts 20 hours on 2 cells.\n",
+        "Monday\nWe walked 5 km in 50 minutes.\nThen it rained.\nWe waited a while.\nIt ended.\n",
+    ],
+    ids=range(4),
+)
+def test_prose_has_no_columns_to_ask_about(tmp_path, prose):
+    assert read(tmp_path, prose, "notes.txt").columns is None
 
 
 def test_hemispheres_and_units(tmp_path):

@@ -7,17 +7,19 @@ import numpy as np
 
 from tmgui.core.errors import TmguiError
 from tmgui.core.reading import Reading, Report, UnknownColumns
+from tmgui.core.units import GRAVITY
 from tmgui.formats import headers, paper_csv
 from tmgui.formats.fixes import believable
 from tmgui.formats.measurements import Measurements
 from tmgui.formats.numbers import is_number
 from tmgui.formats.roles import ROLES
-from tmgui.formats.samples import make_recording
+from tmgui.formats.samples import make_recording, steady_part
 from tmgui.formats.source import NotData, Source
 from tmgui.formats.table import Table
-from tmgui.formats.times import AmbiguousDates, Order
+from tmgui.formats.times import AmbiguousDates, Order, is_bare_date
 
 _ORDERS: dict[str, Order] = {"day_first": "day", "month_first": "month"}
+_STEADIEST = 3 * GRAVITY  # no journey keeps this up
 _TABLE_SUFFIXES = (".csv", ".tsv", ".txt")
 
 
@@ -39,6 +41,15 @@ def is_text(source: Source) -> bool:
 
 def read_table(source: Source) -> Reading:
     table = Table.open(source, headers.known_names, paper_csv.is_sample)
+    try:
+        return _read(table)
+    except TmguiError:
+        if table.is_regular():
+            raise
+        raise NotData("it is text, but not a table") from None
+
+
+def _read(table: Table) -> Reading:
     roles, order = _roles(table)
     if not {"time", "date"} & roles.keys() and any(map(paper_csv.is_sample, table.preview)):
         return paper_csv.read(table)
@@ -51,7 +62,7 @@ def read_table(source: Source) -> Reading:
         raise Unexplained(f"{error}, or say which in the window", table, undated) from None
     except TmguiError as error:
         # An answer is remembered, so a wrong one must be open to correction.
-        if table.preview and _signature(table) in source.columns:
+        if table.preview and _signature(table) in table.source.columns:
             raise Unexplained(str(error), table, roles) from None
         raise
 
@@ -59,7 +70,17 @@ def read_table(source: Source) -> Reading:
 def _reading(measured: Measurements) -> Reading:
     table, roles, report = measured.table, measured.roles, measured.report
     reading = Reading(table.source.name, measured.dialect.name, report)
+    clock = next(iter(table.sample(roles.get("time", roles.get("date", 0)))), "")
+    if len(people := measured.people()) > 1:
+        raise TmguiError(
+            f"it mixes people, such as {people[0]!r} and {people[1]!r}: save a file for each"
+        )
+    if clock and np.isnan(measured.time).all():
+        raise Unexplained(f"{clock!r} is not a time such as 2024-05-17 10:30:00", table, roles)
     if acceleration := measured.vector("a") or measured.vector("linear"):
+        if steady_part(acceleration.values) > _STEADIEST:
+            cause = "its x, y and z are too large for acceleration in m/s², g or mg"
+            raise Unexplained(cause, table, roles)
         signals = measured.vector("gravity"), measured.vector("g"), measured.speed()
         reading.recording = make_recording(report, acceleration, *signals)
         if believable(reading.recording.time).any():
@@ -68,7 +89,7 @@ def _reading(measured: Measurements) -> Reading:
     elif "lat" not in roles or "lon" not in roles:
         raise TmguiError("it has no accelerometer samples under its header")
     elif np.isfinite(measured.time).any() and (np.nan_to_num(measured.time) < 1e10).all():
-        raise Unexplained("its times have no date", table, roles)
+        raise Unexplained(f"its times, such as {clock!r}, have no date", table, roles)
     else:
         reading.track = measured.track(report, held="fix_time" in roles)
     return reading
@@ -95,6 +116,9 @@ def _check(table: Table, roles: Mapping[str, int]) -> None:
     timed = "time" in roles or "date" in roles
     placed = "lat" in roles and "lon" in roles
     if timed and (placed or headers.axes(roles, "a") or headers.axes(roles, "linear")):
+        times = table.sample(roles.get("time", roles.get("date", 0)))
+        if times and all(map(is_bare_date, times)):
+            raise Unexplained("no column was recognised as the time of day", table, roles)
         return
     if {"start", "end", "mode"} <= set(map(headers.key, table.header)):
         raise TmguiError("it holds legs or labels, not positions: use tmgui label")
@@ -102,7 +126,10 @@ def _check(table: Table, roles: Mapping[str, int]) -> None:
         raise NotData("it has no acceleration: open the whole folder or zip of the recording")
     numeric = max((sum(map(is_number, row)) for row in table.preview), default=0)
     listed = table.source.filename == "activities.csv"  # Strava's
-    if listed or (len(roles) < 2 and (numeric < 2 or table.source.suffix not in _TABLE_SUFFIXES)):
+    likely = len(roles.keys() - {"person"}) > 1 or (
+        numeric > 1 and table.source.suffix in _TABLE_SUFFIXES
+    )
+    if listed or not likely or not table.preview:
         raise NotData("it is not in a format that can be read")
     lacking = "latitude and longitude, or acceleration x, y and z" if timed else "the time"
     raise Unexplained(f"no column was recognised as {lacking}", table, roles)

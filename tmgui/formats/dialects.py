@@ -11,15 +11,19 @@ from tmgui.formats.headers import key
 class Dialect:
     name: str
     names: tuple[str, ...] = ()  # a header that has all of these is this app's
-    utc: bool = False  # its times are UTC, and do not say so
+    utc: str = ""  # why its times with no zone are read as UTC
     unit: float | None = None  # of its acceleration, in m/s², where the header names none
     apple_signs: bool = False
     zeros_until_known: bool = False
 
 
 _DIALECTS = (
-    Dialect("GPSBabel CSV", ("no", "latitude", "longitude", "date", "time"), utc=True),
-    Dialect("MTK logger CSV", ("index", "rcr", "time"), utc=True),
+    Dialect(
+        "GPSBabel CSV",
+        ("no", "latitude", "longitude", "date", "time"),
+        utc="which is right if GPSBabel wrote them with utc=0 or on a computer set to UTC",
+    ),
+    Dialect("MTK logger CSV", ("index", "rcr", "time"), utc="as these loggers keep them"),
     Dialect("AndroSensor", ("timesincestartinms",)),
     Dialect("SensorLog", ("accelerometeraccelerationx",), unit=GRAVITY, apple_signs=True),
     Dialect("SensorLog", ("motionuseraccelerationx",), unit=GRAVITY, apple_signs=True),

@@ -1,7 +1,6 @@
 """Labels as people type them, and as they were exported. One bad row refuses the whole file."""
 
 import json
-import math
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -15,7 +14,7 @@ import numpy as np
 from tmgui.core.clock import Clock, to_milliseconds
 from tmgui.core.errors import TmguiError
 from tmgui.core.legs import Label
-from tmgui.core.modes import mode_name
+from tmgui.core.modes import known_mode, mode_name
 from tmgui.core.reading import Report
 from tmgui.core.units import DAY
 from tmgui.formats import geolife, gpx
@@ -23,23 +22,28 @@ from tmgui.formats.archives import file_source
 from tmgui.formats.fixes import LATEST
 from tmgui.formats.geo_out import GPX_NAMESPACE
 from tmgui.formats.headers import key
+from tmgui.formats.numbers import plain
 from tmgui.formats.source import Source
 from tmgui.formats.spreadsheet import cell_text
 from tmgui.formats.table import Row, Table, is_data
-from tmgui.formats.times import AmbiguousDates, read_times, time_of_day
+from tmgui.formats.times import AmbiguousDates, date_part, is_clock, named_offset, read_times
 from tmgui.formats.xml_stream import whole_elements
 
 Record = dict[str, str]  # a cell for each role, and "where" it stands in the file
 
+_START, _END = "(?:start|started|begin)", "(?:end|ended|stop|finish|finished)"
+_WHEN = "(?:time|datetime|at)?(?:utc|local)?"
+# For each role, patterns for a column's name. The best comes first.
 _NAMES = {
-    "person": "person|(?:person|user|participant|subject)(?:id|name)?|who|name",
-    "date": "date|day",
-    "start": "(?:start|started|begin)(?:time|datetime|at)?(?:utc|local)?|from",
-    "end": "(?:end|ended|stop|finish|finished)(?:time|datetime|at)?(?:utc|local)?|to|until",
-    "mode": "(?:transport|transportation|travel)?mode|modeoftransport|label|activity",
-    "origin": "origin",
-    "note": "notes?|comments?",
-    "bad_data": "baddata",
+    "person": ("person", "(?:person|user|participant|subject)(?:id|name)?|who", "name"),
+    "date": ("date", f"{_START}date", "day"),
+    "end_date": (f"{_END}date",),
+    "start": ("start", _START + _WHEN, f"{_START}date", "from"),
+    "end": ("end", _END + _WHEN, f"{_END}date", "until", "to"),
+    "mode": ("mode", "(?:transport|transportation|travel)mode|modeoftransport", "label|activity"),
+    "origin": ("origin",),
+    "note": ("note", "notes|comments?"),
+    "bad_data": ("baddata",),
 }
 _TRUTH = dict.fromkeys(("true", "yes", "y", "1", "1.0", "x", "wahr", "vrai"), True)
 _TRUTH |= dict.fromkeys(("false", "no", "n", "0", "0.0", "", "falsch", "faux"), False)
@@ -120,15 +124,17 @@ def _gpx_legs(source: Source) -> Sequence[Any]:
 
 
 def _roles(header: Row) -> dict[str, int]:
-    named = [(column, key(name)) for column, name in enumerate(header)]
-    found = {r: [c for c, name in named if re.fullmatch(p, name)] for r, p in _NAMES.items()}
-    exact = {name: column for column, name in reversed(named)}
-    return {role: exact.get(role, columns[0]) for role, columns in found.items() if columns}
+    names = list(map(key, header))
+    found = {
+        role: [i for p in patterns for i, name in enumerate(names) if re.fullmatch(p, name)]
+        for role, patterns in _NAMES.items()
+    }
+    return {role: columns[0] for role, columns in found.items() if columns}
 
 
 def _table_records(source: Source) -> Iterator[Record]:
     utc = geolife.is_labels(source)
-    table = Table.open(source, lambda row: len(_roles(row)))
+    table = Table.open(source, lambda row: len(set(_roles(row).values())))
     roles = _roles(table.header)
     if not table.header and table.width in (3, 4):
         roles = {
@@ -136,14 +142,16 @@ def _table_records(source: Source) -> Iterator[Record]:
         }
     if missing := [role for role in ("start", "end", "mode") if role not in roles]:
         raise TmguiError(f"it has no column named {missing[0]!r}: use person,start,end,mode")
-    zone = "UTC" if (utc and "person" not in roles) or "utc" in str(table.header).lower() else ""
+    named = " ".join(table.header[roles[role]] for role in ("start", "end") if table.header)
+    offset = 0 if utc and "person" not in roles else named_offset(named)
+    east = "" if offset is None else str(offset)
     for line, row in table.rows():
         remark = row[0].startswith("#") and not is_data(row)
         if remark or [cell.strip() for cell in row] == table.header:
             continue
         if "".join(row[table.width :]).strip():
             raise TmguiError(f"line {line} has more cells than the header: quote {row[-1]!r}")
-        record = dict.fromkeys(_NAMES, "") | {"where": f"line {line}", "zone": zone}
+        record = dict.fromkeys(_NAMES, "") | {"where": f"line {line}", "east": east}
         for role, column in roles.items():
             record[role] = cell_text(row[column]) if column < len(row) else ""
         yield record
@@ -170,8 +178,8 @@ def _label_rows(
 
 
 def _with_date(record: Record, role: str) -> str:
-    dateless = record["date"] and not math.isnan(time_of_day(record[role]))
-    return f"{record['date']} {record[role]}" if dateless else record[role]
+    date = (role == "end" and record["end_date"]) or record["date"]
+    return f"{date_part(date)} {record[role]}" if date and is_clock(record[role]) else record[role]
 
 
 def _span(
@@ -179,11 +187,17 @@ def _span(
 ) -> tuple[int, int]:
     for role, time in zip(("start", "end"), span, strict=True):
         if not 0 <= time + DAY < LATEST:  # a recording with no clock lies in 1970
-            raise TmguiError(f"{role} {record[role]!r} is not a date and time")
+            cell = _with_date(record, role)
+            raise TmguiError(f"{role} {cell!r} is not a date and time such as 2024-05-17 10:30")
     start, end = (round(time) for time in span)
-    if end < start and _with_date(record, "end") != record["end"] and start - end > DAY / 2:
+    if start - end > DAY / 2 and is_clock(record["end"]) and not record["end_date"]:
         end += DAY  # under one date, a leg that ends past midnight
-    if not record.get("zone"):
+    if east := record.get("east"):
+        start, end = (
+            time if known else time - round(float(east))
+            for time, known in zip((start, end), zoned, strict=True)
+        )
+    else:
         start = start if zoned[0] else _from_local(start, clock(), after=-DAY)
         end = end if zoned[1] else _from_local(end, clock(), after=start)
     if end <= start:
@@ -206,7 +220,7 @@ def _label_row(record: Record, person: str, start: int, end: int) -> LabelRow:
     bad_data = _TRUTH.get(record["bad_data"].strip().lower())
     if bad_data is None:
         raise TmguiError(f"bad_data {record['bad_data']!r} is neither true nor false")
-    mode = record["mode"]
+    mode = known_mode(plain(record["mode"]).rstrip(".")) or record["mode"]
     if mode.lower() in _NO_VALUE and not (bad_data or record["note"]):
         raise TmguiError(f"{mode!r} is not a mode" if mode else "the mode is empty")
     try:

@@ -1,6 +1,5 @@
 """A table's columns as times, positions and sensor signals, in the project's units."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -8,17 +7,31 @@ import numpy as np
 
 from tmgui.core.reading import Report
 from tmgui.core.track import Track
-from tmgui.core.units import DAY, SECOND
+from tmgui.core.units import DAY, HOUR, SECOND
 from tmgui.formats import headers
 from tmgui.formats.dialects import dialect_of
 from tmgui.formats.fixes import HIGHEST, believable, make_track, on_earth
-from tmgui.formats.numbers import in_doubt, is_number, numbers, plain, unit_in
-from tmgui.formats.samples import Signal, acceleration_factor, time_factor, typical_step
+from tmgui.formats.numbers import in_doubt, is_number, numbers, unit_in
+from tmgui.formats.samples import (
+    Signal,
+    acceleration_factor,
+    steady_part,
+    time_factor,
+    typical_step,
+)
 from tmgui.formats.table import Kind, Table
-from tmgui.formats.times import Order, Times, counted_times, read_times, time_of_day
+from tmgui.formats.times import (
+    Order,
+    Times,
+    counted_times,
+    date_part,
+    named_offset,
+    read_times,
+    time_of_day,
+)
 from tmgui.formats.zones import QUARTER_HOUR, local_to_utc
 
-_MIDNIGHT = re.compile(r"[ T]0?0:00(:00(\.0+)?)?$")
+_LONGEST_SERIAL_STEP = 2 * HOUR / DAY
 _FASTEST_TURN = 40.0  # rad/s: phones' gyroscopes stop at 2000°/s
 
 
@@ -59,6 +72,11 @@ class Measurements:
             factor *= -1 if self.dialect.apple_signs else 1
         return Signal(self.time, values * factor)
 
+    def people(self) -> list[str]:
+        cells = self._cells[self.roles["person"]] if "person" in self.roles else ()
+        header = self.table.header  # which comes again where files were joined
+        return sorted({cell.strip() for cell in set(cells)} - {"", *header})
+
     def speed(self) -> Signal | None:
         if "speed" not in self.roles:
             return None
@@ -90,7 +108,7 @@ class Measurements:
             counted = 2 * sum(is_number(cell) and unit_in(cell) in units for cell in sample)
             apart = role == "date" and "time" in self.roles
             return "number" if counted > len(sample) and not apart else "text"
-        return "text" if role in ("north", "east") else "number"
+        return "text" if role in ("north", "east", "person") else "number"
 
     def _largest(self, role: str) -> float:
         """The most that a column can hold in its own unit, or 0 if that is under a thousand."""
@@ -126,8 +144,10 @@ class Measurements:
         if self.dialect.unit:
             return self.dialect.unit
         gravity = headers.axes(self.roles, "gravity")
-        if name == "linear":  # it has no steady part to go by, but shares gravity's unit
-            values = np.array([numbers(self._cells[c]) for c in gravity]).T.reshape(-1, 3)
+        pull = np.array([numbers(self._cells[c]) for c in gravity]).T.reshape(-1, 3)
+        # With gravity taken out there is no steady part to go by, but the unit is gravity's.
+        if name == "linear" or steady_part(values) < steady_part(pull) / 2:
+            values = pull
         factor = acceleration_factor(values)
         if factor != 1 and name != "gravity":
             unit = "g" if factor > 1 else "mg"
@@ -147,12 +167,9 @@ class Measurements:
         return _no_clock(np.array([time_of_day(cell) for cell in cells]), wraps=True)
 
     def _on_dates(self, clocks: list[str]) -> Times:
-        dates = [_MIDNIGHT.sub("", plain(str(cell))) for cell in self._cells[self.roles["date"]]]
-        serials = {text for text in set(dates) if text.isdigit() and len(text) == 5}
-        written = {text: str(np.datetime64("1899-12-30") + int(text)) for text in serials}
         moments = [
-            f"{written.get(date, date)} {clock.strip()}" if clock.strip() else ""
-            for date, clock in zip(dates, clocks, strict=True)
+            f"{date_part(date)} {clock.strip()}" if clock.strip() else ""
+            for date, clock in zip(self._cells[self.roles["date"]], clocks, strict=True)
         ]
         return read_times(moments, self.order)
 
@@ -164,7 +181,9 @@ class Measurements:
         sensor = any(headers.axes(self.roles, vector) for vector in ("a", "linear", "g"))
         if unit not in headers.TIME_UNITS and (not sensor or step < SECOND / DAY):
             counted = counted_times(values)
-            if 2 * believable(counted.time).sum() > len(known):
+            # Seconds since midnight, and 103000 for half past ten, look like serial days.
+            days_apart = not counted.zoned.any() and step > _LONGEST_SERIAL_STEP
+            if 2 * believable(counted.time).sum() > len(known) and not days_apart:
                 return counted
         factor = headers.TIME_UNITS.get(unit) or time_factor(middle, step)
         return _no_clock(np.round(values * factor, 4))
@@ -174,19 +193,23 @@ class Measurements:
             return times.time
         columns = (self.roles.get("time"), self.roles.get("date"))
         named = " ".join(name for i, name in enumerate(self.table.header) if i in columns)
-        if self.dialect.utc or re.search("utc|gmt", named, re.IGNORECASE):
-            self.report.notes.append(
-                "Times have no zone, and were read as UTC, as the format says."
-            )
-            return times.time
-        ahead = times.time - counted_times(self._numbers("fix_time")).time
-        if (np.abs(ahead) < DAY).any():
-            offset = round(np.median(ahead[np.abs(ahead) < DAY]) / QUARTER_HOUR) * QUARTER_HOUR
-            self.report.notes.append(
-                f"Times have no zone. By the GPS clock they are UTC{offset / 3.6e6:+g}."
-            )
-            return np.where(times.zoned, times.time, times.time - offset)
+        offset = named_offset(named)
+        if offset is not None:
+            return self._shifted(times, offset, "as the header says")
+        if self.dialect.utc:
+            return self._shifted(times, 0, self.dialect.utc)
+        fixed = counted_times(self._numbers("fix_time")).time
+        near = np.abs(times.time - fixed) < DAY
+        # The first fix can be an old one that the phone kept, so the freshest sets the clock.
+        if len(np.unique(fixed[near])) > 1:
+            offset = round((times.time - fixed)[near].min() / QUARTER_HOUR) * QUARTER_HOUR
+            return self._shifted(times, offset, "as the GPS clock shows")
         return local_to_utc(times, self.lat, self.lon, self.report)
+
+    def _shifted(self, times: Times, offset: float, reason: str) -> np.ndarray:
+        zone = f"UTC{offset / HOUR:+g}" if offset else "UTC"
+        self.report.notes.append(f"Times have no zone, and were read as {zone}, {reason}.")
+        return np.where(times.zoned, times.time, times.time - offset)
 
 
 def _no_clock(time: np.ndarray, wraps: bool = False) -> Times:

@@ -138,6 +138,14 @@ class Table:
     def width(self) -> int:
         return len(self.header) or max(map(len, self.preview), default=0)
 
+    def is_regular(self) -> bool:
+        """Whether lines line up under the header. Prose has blanks, commas and numbers too."""
+        lines = islice(_LINE.finditer(self.text, self.start), limits.TITLE_LINES)
+        rows = [split(line[0], self.separator) for line in lines if line[0].strip(_BLANK)]
+        agree = all if self.separator == " " else any
+        fitting = sum(agree((len(row) == self.width, is_data(row))) for row in rows)
+        return 2 * fitting >= len(rows)
+
     def sample(self, column: int) -> list[str]:
         return [row[column] for row in self.preview if column < len(row) and row[column].strip()]
 

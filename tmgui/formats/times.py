@@ -39,6 +39,8 @@ _DATE = (
 )
 _CLOCK_ALONE = re.compile(_CLOCK)
 _MOMENT = re.compile(rf"{_DATE}(?:(?:t|_|,? (?:at |- )?){_CLOCK})?")
+_MIDNIGHT = re.compile(r"[ T]0?0:00(:00(\.0+)?)?$")
+_NAMED_ZONE = re.compile(r"(?:utc|gmt) ?([-+]\d{1,2}(?::?\d\d)?)?")
 
 
 class AmbiguousDates(TmguiError):
@@ -113,9 +115,35 @@ def time_of_day(cell: str) -> float:
     return _since_midnight(match)[0] if match else math.nan
 
 
+def is_clock(cell: str) -> bool:
+    """Also 8.05 and 8h05, which are times only where nothing else is expected."""
+    return _CLOCK_ALONE.fullmatch(plain(cell).lower()) is not None
+
+
+def is_bare_date(cell: str) -> bool:
+    match = _MOMENT.fullmatch(plain(cell).lower())
+    return match is not None and not match["h"] and not is_number(cell) and ":" not in cell
+
+
+@lru_cache(1024)
+def date_part(cell: str) -> str:
+    """A date as a spreadsheet may save it, ready to have a time of day put after it."""
+    text = _MIDNIGHT.sub("", plain(cell))
+    serial = text.isdecimal() and len(text) == 5
+    return str(np.datetime64("1899-12-30") + int(text)) if serial else text
+
+
+def named_offset(name: str) -> float | None:
+    """Milliseconds east, where a column is called "UTC time" or "Start (GMT+2)"."""
+    match = _NAMED_ZONE.search(plain(name).lower())
+    return -time_of_day(f"00:00{match[1] or ''}") if match else None
+
+
 def _iso(cell: str) -> datetime | None:
     # Python takes 10:30:00:5 for half a second, where Android apps mean 5 ms.
     if (cell[4:5] != "-" and "T" not in cell[8:9]) or cell[19:20] == ":":
+        return None
+    if cell[13:14] in (".", "-"):  # it also takes 10.30 and 10-15 for ten o'clock
         return None
     try:
         return datetime.fromisoformat(cell)
@@ -164,6 +192,8 @@ def _midnight(text: str, order: Order) -> float:
     named = [_MONTHS.index(w) + 1 for w in re.findall(r"([a-z]{3})[a-z]*", text) if w in _MONTHS]
     values = [int(part) for part in parts]
     year_first = bool(parts) and len(parts[0]) == 4
+    if ":" in text and not year_first:  # a time of day, where cameras write 2024:05:17
+        return math.nan
     if len(named) == 1 and len(values) == 2:
         (day, year), month = values[::-1] if year_first else values, named[0]
     elif len(values) != 3:
