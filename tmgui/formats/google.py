@@ -13,13 +13,14 @@ from tmgui.core.errors import TmguiError
 from tmgui.core.reading import Reading, Report
 from tmgui.core.units import MINUTE
 from tmgui.formats import limits
-from tmgui.formats.fixes import make_track
+from tmgui.formats.devices import left_behind
+from tmgui.formats.fixes import count, make_track
 from tmgui.formats.numbers import number, numbers
 from tmgui.formats.source import CUT_OFF, NotData, Source
 from tmgui.formats.times import read_times
 
-# A time, minutes to add to it, latitude, longitude, altitude and accuracy.
-Fix = tuple[Any, Any, float, float, Any, Any]
+# A time, minutes to add to it, latitude, longitude, altitude, accuracy and device.
+Fix = tuple[Any, Any, float, float, Any, Any, Any]
 
 _NAN = float("nan")
 _PAIR = re.compile(r"(?:geo:)?\s*([-+.\d]+)[^,\d]*,\s*([-+.\d]+)")
@@ -27,7 +28,7 @@ _NOT_STRUCTURE = bytes(set(range(256)) - set(b'"[]{}'))
 
 
 def is_json(source: Source) -> bool:
-    return source.suffix == ".json" or re.match(rb'[\[\s]*\{\s*"', source.opening) is not None
+    return re.match(rb'[\[\s]*\{\s*"', source.opening) is not None
 
 
 def read_timeline(source: Source) -> Reading:
@@ -37,8 +38,13 @@ def read_timeline(source: Source) -> Reading:
         if report.notes and any(name.lower().encode() in source.opening for name in _LISTS if name):
             raise TmguiError("it is damaged or cut off before its first position")
         raise NotData("it has no Google Timeline positions")
-    columns = np.concatenate(parts, axis=1)
+    *columns, device = np.concatenate(parts, axis=1)
     parts.clear()
+    time, lat, lon = columns[:3]
+    if (behind := left_behind(time, lat, lon, device)).any():
+        report.rows += int(behind.sum())
+        count(report, "came from another device that was elsewhere", int(behind.sum()))
+        columns = [column[~behind] for column in columns]
     return Reading(source.name, "Google Timeline", report, track=make_track(report, *columns))
 
 
@@ -95,9 +101,9 @@ def _utf8_blocks(source: Source) -> Iterator[bytes]:
 
 def _columns(fixes: list[Fix]) -> np.ndarray:
     moments, *rest = zip(*fixes, strict=True)
-    minutes, lat, lon, altitude, accuracy = map(numbers, rest)
+    minutes, *columns = map(numbers, rest)
     time = read_times(moments).time + np.clip(minutes, -1e9, 1e9) * MINUTE
-    return np.array([time, lat, lon, altitude, accuracy])
+    return np.array([time, *columns])
 
 
 def _part(item: Any, *names: str) -> dict[str, Any]:
@@ -120,14 +126,14 @@ def _e7_fix(time: Any, place: dict[str, Any]) -> Fix:
     lat = _from_e7(place.get("latitudeE7", place.get("latE7")), 90)
     lon = _from_e7(place.get("longitudeE7", place.get("lngE7")), 180)
     accuracy = place.get("accuracy", place.get("accuracyMeters", _NAN))
-    return time, 0, lat, lon, place.get("altitude", _NAN), accuracy
+    return time, 0, lat, lon, place.get("altitude", _NAN), accuracy, place.get("deviceTag", _NAN)
 
 
 def _text_fix(time: Any, place: Any, minutes: Any = 0) -> Fix:
     about = place if isinstance(place, dict) else {"latLng": place}
     pair = _PAIR.match(str(about.get("latLng") or about.get("LatLng")))
     lat, lon = map(number, pair.groups()) if pair else (_NAN, _NAN)
-    return time, minutes, lat, lon, about.get("altitudeMeters"), about.get("accuracyMeters")
+    return time, minutes, lat, lon, about.get("altitudeMeters"), about.get("accuracyMeters"), _NAN
 
 
 def _stamp(item: dict[str, Any], name: str = "timestamp") -> Any:

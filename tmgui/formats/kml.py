@@ -1,6 +1,7 @@
 """KML: timed tracks (gx:Track, or Track in 2.3) or, failing those, timed placemarks."""
 
 import re
+from itertools import pairwise
 
 from tmgui.core.errors import TmguiError
 from tmgui.core.reading import Reading, Report
@@ -12,11 +13,11 @@ from tmgui.formats.xml_stream import UNZONED, Element, has_root, local_name, who
 
 Fix = tuple[str | None, str]  # a time, and longitude, latitude and altitude
 
-_BETWEEN_NUMBERS = re.compile(r"[\s,]+")
+_SPACED_COMMA = re.compile(r"\s*,\s+|\s+,")
 
 
 def is_kml(source: Source) -> bool:
-    return source.suffix == ".kml" or has_root(source, "kml")
+    return has_root(source, "kml")
 
 
 def read_kml(source: Source) -> Reading:
@@ -25,6 +26,7 @@ def read_kml(source: Source) -> Reading:
     marked: list[Fix] = []
     when: list[str | None] = []
     where: list[str] = []
+    times_before: list[int] = []  # how many times had come before each position
     activities: list[tuple[slice, str]] = []
     placemark_start = 0
     for batch in whole_elements(source, "kml", ("when", "coord", "Track", "Placemark"), report):
@@ -34,9 +36,10 @@ def read_kml(source: Source) -> Reading:
                     when.append(element.text)
                 case "coord":
                     where.append(element.text or "")
+                    times_before.append(len(when))
                 case "Track":
-                    tracked += zip(when, where, strict=False)
-                    when, where = [], []
+                    tracked += _paired(when, where, times_before)
+                    when, where, times_before = [], [], []
                 case "Placemark":
                     marked += _placemark_fixes(element)
                     activities.append((slice(placemark_start, len(tracked)), _activity(element)))
@@ -46,22 +49,39 @@ def read_kml(source: Source) -> Reading:
     # Beside a track, placemarks are its markers.
     fixes = tracked or marked
     if not fixes:
-        raise TmguiError("it has no timed positions: a line with no times is only a drawing")
+        cause = "it has no timed positions: a line with no times is only a drawing"
+        raise TmguiError("it is damaged, or is not KML" if report.notes else cause)
     times = read_times([time for time, _ in fixes])
     if times.any_unzoned:
         report.notes.append(UNZONED)
-    places = [[*_BETWEEN_NUMBERS.split(place.strip()), "", ""] for _, place in fixes]
+    places = [_numbers_of(place) for _, place in fixes]
     lon, lat, altitude = (numbers([place[i] for place in places]) for i in range(3))
     track = make_track(report, times.time, lat, lon, altitude)
     offered = [label for rows, name in activities for label in offer(name, times.time[rows])]
     return Reading(source.name, "KML", report, track=track, offered=offered)
 
 
+def _paired(when: list[str | None], where: list[str], times_before: list[int]) -> list[Fix]:
+    """With a time or a position missing, only times that alternate with positions are sure."""
+    if len(when) != len(where):
+        steps = pairwise([0, *times_before])
+        alternate = len(set(times_before)) > 1 and times_before[0] > 0
+        when = [when[now - 1] if alternate and now > last else None for last, now in steps]
+    return list(zip(when, where, strict=True))
+
+
+def _numbers_of(place: str) -> list[str]:
+    """Parted by blanks or by commas. Between blanks, a comma is a decimal mark."""
+    place = _SPACED_COMMA.sub(",", place).strip().rstrip(",")
+    parts = place.split() if len(place.split()) > 1 else place.split(",")
+    return [*parts, "", ""] if len(parts) <= 3 else ["", "", ""]
+
+
 def _placemark_fixes(placemark: Element) -> list[Fix]:
     coordinates = placemark.findtext(".//{*}Point/{*}coordinates") or placemark.findtext(
         ".//{*}LineString/{*}coordinates", ""
     )
-    places = re.sub(r",\s+", ",", coordinates).split()
+    places = _SPACED_COMMA.sub(",", coordinates).split()
     stamp = placemark.findtext("{*}TimeStamp/{*}when")
     if len(places) == 1 and stamp:
         return [(stamp, places[0])]
