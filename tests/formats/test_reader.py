@@ -1,6 +1,7 @@
 import gzip
 import subprocess
 import sys
+import tarfile
 
 import pytest
 
@@ -28,6 +29,7 @@ def test_each_format_gives_the_same_walk_however_it_is_packed(tmp_path, name):
     content = sim.as_bytes(TRACKS[name])
     assert_walk(read(tmp_path, content, name))
     assert_walk(read(tmp_path, content, "no suffix"))
+    assert_walk(read(tmp_path, content, "misnamed.txt" if name == "walk.csv" else "misnamed.gpx"))
     assert_walk(read(tmp_path, gzip.compress(content), f"{name}.gz"))
     assert_walk(read(tmp_path, zipped({"in.zip": zipped({name.upper(): content})}), "out.zip"))
 
@@ -86,6 +88,8 @@ def test_a_bad_file_does_not_stop_the_rest_and_clutter_is_passed_over(tmp_path):
         "activities/1.gpx": "<gpx",
         "activities/2.gpx": sim.gpx(),
         "activities.csv": "Activity ID,Distance,Speed\n1,2,3\n",
+        "routes/1.gpx": '<gpx><trk><trkseg><trkpt lat="1" lon="1"/></trkseg></trk></gpx>',
+        "budget.xlsx": zipped({"sheet.xml": "<a/>"}),
         "bikes.csv": "Name,Weight,Year\nOld,12,1999\n",
         "__MACOSX/._2.gpx": b"\0\5",
         ".DS_Store": b"\0\0",
@@ -123,8 +127,18 @@ def test_a_bad_file_does_not_stop_the_rest_and_clutter_is_passed_over(tmp_path):
         ("a.json", "[" * 100_000, "nested"),
         ("a.csv", "," * 5000, "columns"),
         ("a.csv", "1" * 200_000, "characters"),
+        ("a.tcx", "<html>Log in</html>", "is not TCX"),
+        ("a.kml", "<html>Log in</html>", "is not KML"),
+        ("a.csv", zipped({"[Content_Types].xml": "<a/>"}), "spreadsheet"),
+        ("a.zip", zipped({"take.xls": "", "photo.png": "x"}), "in phyphox export as CSV"),
+        ("a.zip", zipped({"Timeline/Encrypted Backups.txt": "None here"}), "from the phone"),
+        ("a.zip", zipped({"a.json": '[{"sensor": "x", "seconds_elapsed": "0"}]'}), "zipped CSV"),
+        ("a.json", '[{"loggingTime": "2024"}]', "log format to CSV"),
+        ("a.tgz", gzip.compress(tarfile.TarInfo("Records.json").tobuf()), "unpack it first"),
+        ("a.tar.xz", b"\xfd7zXZ", "unpack it first"),
+        ("a.csv", "time,lat,lon\n2024-05-17T10:00:00Z,48,2,16,4\n", "more cells"),
     ],
-    ids=range(11),
+    ids=range(21),
 )
 def test_a_file_that_yields_nothing_says_why(tmp_path, name, content, cause):
     assert_refused(read(tmp_path, content, name), cause)

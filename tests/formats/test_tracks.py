@@ -1,3 +1,4 @@
+import json
 import re
 from itertools import cycle
 
@@ -68,7 +69,7 @@ def test_a_table_saved_another_way_is_the_same_walk(tmp_path, way):
     ("header", "pattern", "cause"),
     [
         ("time,lat,lon", "%H%M%S", "'100000', have no date"),
-        ("date,time,lat,lon", "%F,%H%M%S", "'100000', have no date"),
+        ("date,time,lat,lon", "%F,%H%M%S", "not written like 10:30:00"),
         ("time,lat,lon", "%H:%M:10", "have no date"),
         ("time,lat,lon", "%M:%S.0", "'00:00.0' is not a time"),
         ("time,lat,lon", "%F %T BST", "'2024-05-17 10:00:00 BST' is not a time"),
@@ -201,6 +202,37 @@ def test_overflowed_coordinates_poles_antimeridian_and_a_century(tmp_path):
     assert_walk(read(tmp_path, sim.records(overflowed), "Records.json"), fixes)
 
 
+def test_a_tablet_left_at_home_makes_no_zigzag(tmp_path):
+    phone = [(START + i * MINUTE, 48 + i / 20, 16) for i in range(5)]
+    tablet = [(START + 1000 + i * 20_000, 48, 16) for i in range(12)] + [(START + DAY, 48, 16)]
+    records = [
+        record | {"deviceTag": tag}
+        for tag, fixes in enumerate((tablet, phone))
+        for record in json.loads(sim.records(fixes))["locations"]
+    ]
+    reading = read(tmp_path, json.dumps({"locations": records}), "Records.json")
+    assert_walk(reading, sorted([*phone, tablet[0], tablet[-1]]))
+    assert reading.report.counts["came from another device that was elsewhere"] == 11
+
+
+def test_kml_never_pairs_a_position_with_anothers_time(tmp_path):
+    lacking = sim.kml().replace("<gx:coord>16.37 48.2 170</gx:coord>", "")
+    assert_walk(read(tmp_path, lacking, "a.kml"), WALK[1:])
+    for content in (sim.kml(), lacking):
+        times = "".join(re.findall("<when>.*?</when>", content))
+        apart = re.sub("<when>.*?</when>", "", content).replace("<gx:Track>", f"<gx:Track>{times}")
+        result = read(tmp_path, apart, "a.kml")
+        assert_refused(result, "had no time") if content is lacking else assert_walk(result)
+
+
+def test_decimal_commas_in_kml_do_not_move_a_position(tmp_path):
+    def commas(content):
+        return re.sub(r"\b(16|48)\.", r"\1,", content)
+
+    assert_walk(read(tmp_path, commas(sim.kml()), "a.kml"))
+    assert_refused(read(tmp_path, commas(sim.kml_placemarks()), "a.kml"), "had no position")
+
+
 def test_brackets_in_google_text_are_not_nesting(tmp_path):
     content = sim.records().replace('{"lat', '{"name": "\\\\\\"' + "[" * 20 + '\\\\", "lat')
     assert_walk(read(tmp_path, content, "Records.json"))
@@ -242,6 +274,12 @@ def test_a_dot_among_decimal_commas_marks_thousands_only_if_it_can(tmp_path, cel
     reading = read(tmp_path, table("time;lat;lon;altitude", row))
     assert reading.track.altitude[: len(metres)] == pytest.approx(metres)
     assert ("thousands" in str(reading.report.notes)) == (metres[0] > 1000)
+
+
+@pytest.mark.parametrize(("cells", "metres"), [(["4.125"], 4.125), (["1.414", "20"], 1414)])
+def test_an_accuracy_has_thousands_only_beside_smaller_ones(tmp_path, cells, metres):
+    rows = (f"{spell(t)};48,2;16,4;{cell}\n" for (t, *_), cell in zip(WALK, cycle(cells)))
+    assert read(tmp_path, "time;lat;lon;accuracy\n" + "".join(rows)).track.accuracy[0] == metres
 
 
 @pytest.mark.parametrize(("degrees", "metres"), [".,", ",."])

@@ -75,7 +75,7 @@ def _reading(measured: Measurements) -> Reading:
         raise TmguiError(
             f"it mixes people, such as {people[0]!r} and {people[1]!r}: save a file for each"
         )
-    if clock and np.isnan(measured.time).all():
+    if clock and len(measured.time) and np.isnan(measured.time).all():
         raise Unexplained(f"{clock!r} is not a time such as 2024-05-17 10:30:00", table, roles)
     if acceleration := measured.vector("a") or measured.vector("linear"):
         if steady_part(acceleration.values) > _STEADIEST:
@@ -89,7 +89,8 @@ def _reading(measured: Measurements) -> Reading:
     elif "lat" not in roles or "lon" not in roles:
         raise TmguiError("it has no accelerometer samples under its header")
     elif np.isfinite(measured.time).any() and (np.nan_to_num(measured.time) < 1e10).all():
-        raise Unexplained(f"its times, such as {clock!r}, have no date", table, roles)
+        lack = "are not written like 10:30:00" if "date" in roles else "have no date"
+        raise Unexplained(f"its times, such as {clock!r}, {lack}", table, roles)
     else:
         reading.track = measured.track(report, held="fix_time" in roles)
     return reading

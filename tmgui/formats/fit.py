@@ -21,7 +21,7 @@ _GOING_NOWHERE = ("indoor", "virtual", "treadmill", "spin")
 
 
 def is_fit(source: Source) -> bool:
-    return source.head[8:12] == b".FIT" or source.suffix == ".fit"
+    return source.head[8:12] == b".FIT"
 
 
 def read_fit(source: Source) -> Reading:

@@ -23,7 +23,7 @@ _LABELS_HEADER = re.compile(rb"start time\tend time\ttransportation mode\s*\n")
 
 def is_plt(source: Source) -> bool:
     titles = (b"geolife trajectory", b"oziexplorer track")
-    return source.suffix == ".plt" or source.opening.lstrip(b'"').startswith(titles)
+    return source.opening.lstrip(b'"').startswith(titles)
 
 
 def is_labels(source: Source) -> bool:

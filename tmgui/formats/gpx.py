@@ -26,7 +26,7 @@ _ACCURACY = ("{*}hAcc", "{*}accuracy_horizontal", "{*}accuracy")
 
 
 def is_gpx(source: Source) -> bool:
-    return source.suffix == ".gpx" or has_root(source, "gpx")
+    return has_root(source, "gpx")
 
 
 def read_gpx(source: Source) -> Reading:

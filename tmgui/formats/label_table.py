@@ -27,6 +27,7 @@ from tmgui.formats.source import Source
 from tmgui.formats.spreadsheet import cell_text
 from tmgui.formats.table import Row, Table, is_data
 from tmgui.formats.times import AmbiguousDates, date_part, is_clock, named_offset, read_times
+from tmgui.formats.unread import refuse_spreadsheet
 from tmgui.formats.xml_stream import whole_elements
 
 Record = dict[str, str]  # a cell for each role, and "where" it stands in the file
@@ -63,7 +64,7 @@ def read_label_table(
     """`person` stands in where the file names none. Times with no zone are the person's own."""
     try:
         source = file_source(path)
-        source.refuse_spreadsheet()
+        refuse_spreadsheet(source)
         records = list(_records(source)) if source.opening else []
         if not records:
             raise TmguiError("it has no labels")

@@ -113,11 +113,13 @@ class Measurements:
     def _largest(self, role: str) -> float:
         """The most that a column can hold in its own unit, or 0 if that is under a thousand."""
         unit = self._unit(role)
+        # Accuracies and seconds that begin 4.120, 4.140 have decimals. Heights may not.
+        seconds = role == "time" and headers.TIME_UNITS.get(unit) == SECOND
+        sample = self.table.sample(self.roles[role])
+        if (seconds or role == "accuracy") and all(map(in_doubt, sample)):
+            return 0
         if role in ("altitude", "accuracy"):
             return HIGHEST / headers.LENGTH_UNITS.get(unit, 1.0)
-        if role == "time" and headers.TIME_UNITS.get(unit) == SECOND:
-            # Seconds that begin 1.000, 1.020 are a sensor's, not twenty apart.
-            return 0 if all(map(in_doubt, self.table.sample(self.roles[role]))) else np.inf
         return np.inf if role in ("time", "date") or unit == "mg" else 0
 
     def _unit(self, role: str) -> str:

@@ -27,6 +27,7 @@ from tmgui.formats import (
     tcx,
 )
 from tmgui.formats.source import NotData, Source
+from tmgui.formats.unread import WrongExport, refuse_unread
 
 Result = Reading | Failure
 
@@ -39,8 +40,16 @@ FORMATS: tuple[tuple[Callable[[Source], bool], Callable[[Source], Reading]], ...
     (tcx.is_tcx, tcx.read_tcx),
     (kml.is_kml, kml.read_kml),
     (google.is_json, google.read_timeline),
-    (delimited.is_text, delimited.read_table),
 )
+# A file that none of them claims is read as its name promises, or else as a table.
+_BY_SUFFIX = {
+    ".gpx": gpx.read_gpx,
+    ".plt": geolife.read_plt,
+    ".fit": fit.read_fit,
+    ".tcx": tcx.read_tcx,
+    ".kml": kml.read_kml,
+    ".json": google.read_timeline,
+}
 # Recordings that are several files: which of a folder's files are one, and how to read them.
 FOLDER_FORMATS = (
     (sensor_folders.sensor_logger_files, sensor_folders.read_sensor_logger),
@@ -48,6 +57,7 @@ FOLDER_FORMATS = (
 )
 
 UNEXPECTED = "it could not be read"
+_NOTHING = "it holds no tracks, sensor recordings or labels"
 # What lies beside the data in Takeout's and Strava's archives, and in people's folders.
 _NOT_DATA = re.compile(
     r".*\.(pdf|docx?|pptx?|odt|rtf|html?|md|png|jpe?g|gif|heic|webp|svg|mp[34]|m4a|mov|wav"
@@ -84,6 +94,11 @@ class _PassedOver(Failure):
     """A file that is not data, which is a failure only if there is nothing else."""
 
 
+@dataclass(frozen=True)
+class _Advised(_PassedOver):
+    """Its cause says what to bring instead."""
+
+
 @dataclass
 class _Walk:
     columns: Mapping[str, Mapping[str, str]]
@@ -108,7 +123,7 @@ class _Walk:
             folders[source.parts[:-1]].append(source)
             start += source.size * scale
         for folder, files in folders.items():
-            for source in _summaries(files, (*folder, "activities") in folders):
+            for source in _summaries(folder, folders):
                 del spans[source]
             for claimed, result in _read_together(files, folders.get((*folder, "meta"), [])):
                 yield result
@@ -122,9 +137,9 @@ class _Walk:
     def read_one(self, source: Source, start: float, size: float, depth: int) -> Iterator[Result]:
         source.tick(0)
         try:
-            source.refuse_spreadsheet()
             if _NOT_DATA.fullmatch(source.filename):
-                raise NotData("it holds no tracks, sensor recordings or labels")
+                raise NotData(_NOTHING)
+            refuse_unread(source)
             if not (archives.is_gzip(source) or archives.is_zip(source)):
                 yield _read_file(source)
             elif depth >= limits.ARCHIVE_DEPTH:
@@ -147,11 +162,19 @@ def _listing(path: Path) -> list[Source] | Failure:
         return _failure(str(path), error)
 
 
-def _summaries(files: list[Source], beside_activities: bool) -> list[Source]:
-    """Strava's lists of activities, bikes and followers, and Google Fit's daily totals."""
-    strava = beside_activities and any(source.filename == "activities.csv" for source in files)
-    google_fit = files[0].parts[-2:-1] == ("Daily activity metrics",)
-    return [source for source in files if source.suffix == ".csv"] if strava or google_fit else []
+def _summaries(
+    folder: tuple[str, ...], folders: Mapping[tuple[str, ...], list[Source]]
+) -> list[Source]:
+    """Strava's planned routes and its lists of bikes and followers; Google Fit's daily totals."""
+
+    def is_strava(top: tuple[str, ...]) -> bool:
+        names = (source.filename for source in folders.get(top, ()))
+        return (*top, "activities") in folders and "activities.csv" in names
+
+    if folder[-1:] == ("routes",) and is_strava(folder[:-1]):
+        return folders[folder]
+    lists = is_strava(folder) or folder[-1:] == ("Daily activity metrics",)
+    return [source for source in folders[folder] if lists and source.suffix == ".csv"]
 
 
 def _read_together(files: list[Source], meta: list[Source]) -> list[tuple[list[Source], Result]]:
@@ -172,30 +195,32 @@ def _read_together(files: list[Source], meta: list[Source]) -> list[tuple[list[S
 
 def _read_file(source: Source) -> Reading:
     if not source.opening and len(source.head) == source.size:
-        meant = source.suffix in (".gpx", ".plt", ".csv", ".fit", ".tcx", ".kml", ".json", ".zip")
+        meant = source.suffix in (*_BY_SUFFIX, ".csv", ".zip")
         raise (TmguiError if meant else NotData)("it is empty")
-    read = next((read for claims, read in FORMATS if claims(source)), None)
-    if read is None:
+    read = next((read for claims, read in FORMATS if claims(source)), _BY_SUFFIX.get(source.suffix))
+    if read is None and not delimited.is_text(source):
         raise NotData("it is not in a format that can be read")
-    reading = read(source)
+    reading = (read or delimited.read_table)(source)
     reading.person = source.person
     return reading
 
 
 def _at_least_one(name: str, results: Iterator[Result], lone: bool) -> Iterator[Result]:
-    cause, found = "it holds no tracks, sensor recordings or labels", False
+    nothing, found = Failure(name, _NOTHING), False
     for result in results:
         if not isinstance(result, _PassedOver):
             found = True
             yield result
-        elif lone and result.name == name:
-            cause = result.cause
+        elif isinstance(result, _Advised) or (lone and result.name == name):
+            nothing = Failure(result.name, result.cause)
     if not found:
-        yield Failure(name, cause)
+        yield nothing
 
 
 def _failure(name: str, error: Exception) -> Failure:
     match error:
+        case WrongExport():
+            return _Advised(name, str(error))
         case NotData():
             return _PassedOver(name, str(error))
         case delimited.Unexplained():

@@ -87,7 +87,3 @@ class Source:
 
     def text(self) -> str:
         return decode(b"".join(self.blocks(share=0.1)))
-
-    def refuse_spreadsheet(self) -> None:
-        if self.suffix in (".xls", ".xlsx", ".ods", ".numbers"):
-            raise NotData("it is a spreadsheet: save it as CSV")

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from tmgui.core.errors import TmguiError
 from tmgui.core.reading import Reading, Report
 from tmgui.formats.fixes import make_track, offer
 from tmgui.formats.numbers import numbers
@@ -14,7 +15,7 @@ _FIELDS = ("Time", "LatitudeDegrees", "LongitudeDegrees", "AltitudeMeters")
 
 
 def is_tcx(source: Source) -> bool:
-    return source.suffix == ".tcx" or has_root(source, _ROOT)
+    return has_root(source, _ROOT)
 
 
 def read_tcx(source: Source) -> Reading:
@@ -31,6 +32,8 @@ def read_tcx(source: Source) -> Reading:
                 found = {local_name(child): child.text for child in element.iter(wanted)}
                 cells += map(found.get, _FIELDS)
                 forget_before(element)
+    if not cells and report.notes:
+        raise TmguiError("it is damaged, or is not TCX")
     times = read_times(cells[::4])
     if times.any_unzoned:
         report.notes.append(UNZONED)
