@@ -5,9 +5,14 @@ import sqlite3
 from pathlib import Path
 
 from tmgui.core.errors import TmguiError
+from tmgui.core.units import MINUTE
 
 FORMAT_VERSION = 1
 DATABASE = "library.sqlite"
+
+# The review queue. SQLite uses its index only for a query with these very expressions.
+IN_QUEUE = "origin = 'prediction' AND NOT bad_data AND probabilities != '{}'"
+QUEUE_ORDER = f"end - start < {MINUTE}, confidence"
 
 _APPLICATION_ID = int.from_bytes(b"tmgu")
 _LOCK_PATIENCE_S = 60
@@ -48,8 +53,7 @@ CREATE TABLE legs (
     distance_m REAL NOT NULL, note TEXT NOT NULL, bad_data INTEGER NOT NULL,
     probabilities TEXT NOT NULL, reason TEXT NOT NULL, route BLOB, PRIMARY KEY (person, start)
 );
-CREATE INDEX legs_by_doubt ON legs (confidence)
-    WHERE origin = 'prediction' AND NOT bad_data AND probabilities != '{{}}';
+CREATE INDEX legs_by_doubt ON legs ({QUEUE_ORDER}) WHERE {IN_QUEUE};
 CREATE TABLE stale ({_SPAN}, revision INTEGER NOT NULL);
 CREATE INDEX stale_by_time ON stale (person, start);
 PRAGMA application_id = {_APPLICATION_ID};

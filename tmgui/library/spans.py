@@ -10,6 +10,7 @@ from tmgui.core.legs import Leg
 from tmgui.core.timeline import Span, clipped
 from tmgui.core.units import DAWN, DUSK
 from tmgui.library.database import Database
+from tmgui.library.schema import IN_QUEUE, QUEUE_ORDER
 
 
 class Spans(Generic[Span]):
@@ -91,10 +92,13 @@ class Legs(Spans[Leg]):
         return [self._span(row) for row in rows]
 
     def most_doubtful(self, limit: int) -> list[tuple[str, Leg]]:
-        """The review queue: unconfirmed legs of every person, the least sure first."""
+        """The review queue: unconfirmed legs of every person, the least sure first.
+
+        Those under a minute matter little to a diary, so they follow all the others.
+        """
         rows = self._db.rows(
-            f"SELECT person, {self._columns} FROM legs WHERE origin = 'prediction'"
-            " AND NOT bad_data AND probabilities != '{}' ORDER BY confidence LIMIT ?",
+            f"SELECT person, {self._columns} FROM legs WHERE {IN_QUEUE}"
+            f" ORDER BY {QUEUE_ORDER} LIMIT ?",
             limit,
         )
         return [(row[0], self._span(row[1:])) for row in rows]
