@@ -164,7 +164,13 @@ def test_an_added_mode_gets_a_key_and_a_button_and_keys_do_not_shift(user):
     assert "needs a name" in user.dialog().problem.text()
     user.answer("Skates & Ski")
     user.choose("Add a mode…")
+    user.answer("metro")
+    assert "“subway”, with the key E" in user.dialog().problem.text()
+    user.answer("Unknown")
+    assert "cannot name" in user.dialog().problem.text()
     user.answer("Camel")
+    assert user.told == "Added “camel”, with the key 2."
+    assert [button.mode for button in user.diary.modes.buttons[-2:]] == ["skates & ski", "camel"]
     user.press("1")
     assert user.session.leg.mode == "skates & ski"
     user.qtbot.wait(10)
@@ -191,6 +197,17 @@ def test_the_review_queue_goes_from_the_most_doubtful_leg(launch, library, truth
     assert user.session.day.date == date(2025, 5, 15)
     user.press("Q")
     assert user.session.selection == (second.start, second.end)
+
+
+def test_legs_under_a_minute_come_last_in_the_review_queue(launch, library, truth):
+    bus = truth[2]
+    blip = replace(bus, end=bus.start + 15 * SECOND)
+    minute = replace(bus, start=blip.end, end=blip.end + MINUTE)
+    predict(library, [guess(blip, confidence=0.51), guess(minute, confidence=0.6)])
+    user = launch(library)
+    user.press("Q")
+    assert user.session.selection == (minute.start, minute.end)
+    assert library.legs.most_doubtful(99)[-1][1].end == blip.end
 
 
 def test_an_edited_day_is_not_analysed_again_but_another_is(user, library):

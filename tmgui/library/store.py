@@ -9,7 +9,7 @@ from zoneinfo import available_timezones
 from tmgui.core.clock import Clock
 from tmgui.core.errors import TmguiError
 from tmgui.core.legs import Label, Prediction
-from tmgui.core.modes import MODES, UNKNOWN, in_table_order, mode_name
+from tmgui.core.modes import MODES, UNKNOWN, mode_name
 from tmgui.library.database import Database
 from tmgui.library.sources import Sources
 from tmgui.library.spans import Legs, Spans
@@ -85,8 +85,8 @@ class Library:
         self._db.rows("UPDATE people SET zone = ? WHERE name = ?", zone, person)
 
     def modes(self) -> list[str]:
-        """The modes that a leg can be given: those built in, then the user's."""
-        return in_table_order({*MODES, *self.setting("modes", [])} - {UNKNOWN})
+        """The modes that a leg can be given: those built in, then the user's as they were added."""
+        return [mode for mode in (*MODES, *self.setting("modes", [])) if mode != UNKNOWN]
 
     def add_mode(self, text: str) -> str:
         name = mode_name(text)

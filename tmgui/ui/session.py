@@ -5,6 +5,7 @@ from datetime import date
 
 from PySide6.QtCore import QObject, Signal
 
+from tmgui.core.errors import TmguiError
 from tmgui.core.legs import Leg
 from tmgui.core.modes import MODES, UNKNOWN, is_travel
 from tmgui.core.timeline import overlapping
@@ -208,11 +209,16 @@ class Session(QObject):
             self.reopen()
         self.library_changed.emit()
 
-    def add_mode(self, text: str) -> str:
+    def add_mode(self, text: str) -> None:
         mode = self.library.add_mode(text)
+        if mode == UNKNOWN:
+            raise TmguiError("“Unknown” is kept for legs that the model cannot name.")
+        key = f", with the key {key}" if (key := self.key_of(mode)) else ""
+        if mode in self.modes:
+            raise TmguiError(f"That mode is there already, as “{mode}”{key}.")
         self.modes = self.library.modes()
         self.library_changed.emit()
-        return mode
+        self.said.emit(f"Added “{mode}”{key}.")
 
     def _first_to_review(self) -> Span | None:
         """Trips come before stays, which are seldom wrong."""
