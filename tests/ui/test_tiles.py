@@ -7,6 +7,7 @@ import pytest
 from PySide6.QtCore import QBuffer, QByteArray
 from PySide6.QtGui import QColor, QImage
 from PySide6.QtNetwork import QNetworkAccessManager
+from PySide6.QtTest import QTest
 
 from tmgui.core.errors import TmguiError
 from tmgui.ui.map.tiles import open_tiles
@@ -51,12 +52,14 @@ def server(user):
         thread.join()
 
 
-def use(user, server):
+def use(user, server, credit=""):
     user.choose("Map background…")
     dialog = user.dialog()
     assert "where a person lives" in user.reads(dialog)
-    dialog.address.setText(f"http://127.0.0.1:{server.server_port}/{{z}}/{{x}}/{{y}}.png")
-    dialog.online.click()
+    dialog.address.clear()
+    QTest.keyClicks(dialog.address, f"http://127.0.0.1:{server.server_port}/{{z}}/{{x}}/{{y}}.png")
+    assert dialog.online.isChecked()
+    dialog.credit.setText(credit)
     user.answer()
 
 
@@ -84,7 +87,8 @@ def test_tiles_are_fetched_once_credited_and_cached_on_disk(user, server):
     assert len(paths) == len(set(paths)) <= 24
     assert all(agent.startswith("tmgui/") for agent in agents)
     assert user.diary.map.background.caption == "Tiles from 127.0.0.1"
-    user.diary.map.load_background()
+    use(user, server, "© Simulated")
+    assert user.diary.map.background.caption == "© Simulated"
     user.until(lambda: is_red(user))
     user.qtbot.wait(200)
     assert len(server.asked) == len(paths)
@@ -102,8 +106,9 @@ def test_a_slow_server_gets_two_requests_and_holds_nothing_up(user, server):
     user.until(lambda: is_red(user))
 
 
-def test_a_failing_server_is_reported_and_not_hammered(user, server):
-    server.status = 503
+@pytest.mark.parametrize("status", [503, 200])
+def test_a_failing_server_is_reported_and_not_hammered(user, server, status):
+    server.status, server.tile = status, b"<html>Sign in first</html>"
     use(user, server)
     user.until(lambda: "could not be loaded" in user.diary.map.background.caption)
     user.press("F")
@@ -113,13 +118,13 @@ def test_a_failing_server_is_reported_and_not_hammered(user, server):
     assert user.dialogs() == []
 
 
-def write_mbtiles(path, kind="png"):
+def write_mbtiles(path, kind="png", row=1):
     with closing(sqlite3.connect(path)) as db, db:
         db.execute("CREATE TABLE metadata (name, value)")
         db.execute("CREATE TABLE tiles (zoom_level, tile_column, tile_row, tile_data)")
         about = {"format": kind, "attribution": "<a href='#'>&copy; Simulated</a>"}
         db.executemany("INSERT INTO metadata VALUES (?, ?)", about.items())
-        db.execute("INSERT INTO tiles VALUES (1, 1, 1, ?)", (red_tile(),))  # the north-east
+        db.execute("INSERT INTO tiles VALUES (1, 1, ?, ?)", (row, red_tile()))  # row 1 is north
     return path
 
 
@@ -130,6 +135,20 @@ def test_an_mbtiles_file_is_shown_with_its_credit(user, tmp_path):
     user.answer()
     assert is_red(user)
     assert user.diary.map.background.caption == "© Simulated"
+
+
+def test_where_a_file_has_no_tiles_the_map_says_so_and_keeps_other_tracks(user, tmp_path):
+    def above_the_caption():
+        user.qtbot.wait(150)
+        return user.diary.map.grab().toImage().copy(0, 60, 600, 250)
+
+    user.wait()
+    before = above_the_caption()
+    user.choose("Map background…")
+    QTest.keyClicks(user.dialog().path, str(write_mbtiles(tmp_path / "south.mbtiles", row=0)))
+    user.answer()
+    assert above_the_caption() == before
+    assert "no tiles for this view" in user.diary.map.background.caption
 
 
 def test_what_is_not_raster_tiles_is_refused(qapp, tmp_path):

@@ -47,6 +47,7 @@ class BackgroundDialog(Dialog):
         super().__init__(parent, "Map background", body, "Use", self._use, 540)
         (self.online if online else self.file if where else self.nothing).setChecked(True)
         self.path.textEdited.connect(self.file.click)
+        self.address.textEdited.connect(self.online.click)
 
     def _browse(self) -> None:
         def take(paths: list[Path]) -> None:
@@ -65,5 +66,5 @@ class BackgroundDialog(Dialog):
                 )
             open_tiles(where, "").close()
         self._preferences["background_offered"] = True
+        self._preferences["background"] = where  # first, or the old one would be opened again
         self._preferences["background_credit"] = self.credit.text().strip()
-        self._preferences["background"] = where

@@ -26,11 +26,14 @@ class Background(QObject):
         self._images: OrderedDict[Tile, QImage | None] = OrderedDict()
         self._dark = theme.is_dark()
         self._allowance = 0
+        self._blank = False
         tiles.arrived.connect(self._take)
 
     @property
     def caption(self) -> str:
-        return self.tiles.credit + " · some tiles could not be loaded" * self.tiles.failing
+        failed = "Some tiles could not be loaded" * self.tiles.failing
+        absent = "The file has no tiles for this view" * (self._blank and self.tiles.offline)
+        return " · ".join(filter(None, (self.tiles.credit, failed or absent)))
 
     def fetch(self, view: Viewport) -> None:
         self.tiles.want([tile for tile, _ in self._in_view(view)])
@@ -39,7 +42,7 @@ class Background(QObject):
         if self._dark != theme.is_dark():
             self._dark = theme.is_dark()
             self._images.clear()
-        self._allowance = _DECODED_A_FRAME
+        self._allowance, self._blank = _DECODED_A_FRAME, True
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
@@ -49,6 +52,7 @@ class Background(QObject):
                     side, parts = image.width() / 2**up, 2**up
                     part = QRectF(column % parts * side, row % parts * side, side, side)
                     painter.drawImage(target, image, part)
+                    self._blank = False
                     break
         painter.restore()
         if self._allowance <= 0:

@@ -6,7 +6,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from PySide6.QtCore import QDateTime, QObject, QUrl, Signal
-from PySide6.QtGui import QTextDocumentFragment
+from PySide6.QtGui import QImage, QTextDocumentFragment
 from PySide6.QtNetwork import (
     QNetworkAccessManager,
     QNetworkDiskCache,
@@ -45,7 +45,7 @@ class Tiles(QObject):
     arrived = Signal(object)  # a tile, or None after a failure
     zooms = (0, 19)
     credit = ""
-    failing = False
+    failing = offline = False
 
     def stored(self, tile: Tile) -> bytes | None:
         """An image file's content, if it is on this computer."""
@@ -59,6 +59,8 @@ class Tiles(QObject):
 
 
 class FileTiles(Tiles):
+    offline = True
+
     def __init__(self, path: Path) -> None:
         super().__init__()
         try:
@@ -166,9 +168,13 @@ class OnlineTiles(Tiles):
     def _receive(self, reply: QNetworkReply) -> None:
         tile = self._asked.pop(reply)
         self.failing = reply.error() != QNetworkReply.NetworkError.NoError
-        self._quiet_until[tile] = time.monotonic() + _RETRY_AFTER_S * (1 if self.failing else 60)
         if not self.failing:
-            self._uncached = tile, bytes(reply.readAll().data())  # a server may forbid caching
+            content = bytes(reply.readAll().data())
+            self._uncached = tile, content  # a server may forbid caching
+            if QImage.fromData(content).isNull():  # such as a page that asks for a key
+                self.failing = True
+                self._cache.remove(self._url(tile))
+        self._quiet_until[tile] = time.monotonic() + _RETRY_AFTER_S * (1 if self.failing else 60)
         reply.deleteLater()
         self.arrived.emit(None if self.failing else tile)
         self._ask()

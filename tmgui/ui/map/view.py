@@ -108,10 +108,10 @@ class MapView(Drawing):
 
     def _draw_map(self, painter: QPainter, rect: QRectF) -> None:
         session = self._session
+        if session.preferences["other_tracks"]:  # they show wherever a tile is missing
+            self._others_layer.draw(painter, self.view)
         if self.background:
             self.background.draw(painter, self.view)
-        elif session.preferences["other_tracks"]:
-            self._others_layer.draw(painter, self.view)
         if not self._day_layer.covers(self.view):
             self._day_layer.repaint(self.view, self.devicePixelRatioF())
         self._day_layer.draw(painter, self.view)
@@ -172,7 +172,7 @@ class MapView(Drawing):
             self._settled.start()
 
     def _prefer(self, name: str) -> None:
-        if name == "background":
+        if name in ("background", "background_credit"):
             self.load_background()
         self._move(self.view)
 
@@ -205,7 +205,7 @@ class MapView(Drawing):
             self._day_layer.clear()
         if self.background:
             self.background.fetch(self.view)
-        elif self._session.preferences["other_tracks"] and not self._others_layer.fits(self.view):
+        if self._session.preferences["other_tracks"] and not self._others_layer.fits(self.view):
             self._others_layer.repaint(self.view, self.devicePixelRatioF())
         self.update()
 
