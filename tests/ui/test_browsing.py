@@ -15,6 +15,7 @@ from tmgui.core.modes import STILL
 from tmgui.core.units import DAY, MINUTE
 from tmgui.library.store import Library
 from tmgui.ui import theme
+from tmgui.ui.timeline import lanes
 from tmgui.ui.timeline.lanes import ScoresLane
 from tmgui.workflows.diary import apply_edit
 from tmgui.workflows.importing import import_paths
@@ -145,6 +146,30 @@ def test_a_click_on_a_bar_of_the_summary_narrows_the_range(user):
     user.wait()
     assert page.range.dates() == (date(2025, 5, 13),) * 2
     assert {leg.mode for leg in page.legs.rows} == {"still", "bike"}
+
+
+def test_travel_with_no_positions_is_not_called_no_travel(launch, library):
+    library.add_person(PERSON)
+    apply_edit(library, PERSON, Edit.writing(Label(MONDAY, MONDAY + 9 * MINUTE, "bus")))
+    user = launch(library)
+    user.press("Ctrl+2")
+    user.wait()
+    assert user.window.summary.total.text() == "9 min of travel"
+    assert "Choose Time" in user.window.summary.by_period.placeholder
+
+
+def test_a_plot_zoomed_into_a_gap_says_why_it_is_empty(launch, library, tmp_path, monkeypatch):
+    rows = (f"{MONDAY // 1000 + t},48.{t:05},11" for t in (*range(60), *range(3600, 3660)))
+    (file := tmp_path / "gap.csv").write_text("\n".join(["time,lat,lon", *rows]))
+    import_paths(library, [file], PERSON)
+    apply_edit(
+        library, PERSON, Edit.writing(Label(MONDAY + 20 * MINUTE, MONDAY + 25 * MINUTE, "bus"))
+    )
+    user, written = launch(library), []
+    monkeypatch.setattr(lanes, "text", lambda painter, rect, words, *_: written.append(words))
+    user.press("Z")
+    user.until(lambda: written)
+    assert written == ["Speed: not recorded here"]
 
 
 def test_a_change_from_the_command_line_shows(user, library, truth):

@@ -33,11 +33,15 @@ class Units:
         speed = metres_per_second / self.speed.size
         return f"{speed:.{int(speed < 9.95)}f} {self.speed.name}"
 
+    def far(self, metres: float) -> str:
+        """Nothing for a distance that would read as 0, as where there were no positions."""
+        return self.distance(metres) if metres >= 5 else ""
+
     def travel(self, milliseconds: float, metres: float) -> str:
-        return duration(milliseconds) + f" · {self.distance(metres)}" * (metres >= 5)
+        return " · ".join(filter(None, (duration(milliseconds), self.far(metres))))
 
     def length_of(self, leg: Leg) -> str:
-        return self.distance(leg.distance_m) if leg.mode != STILL and leg.distance_m >= 5 else ""
+        return self.far(leg.distance_m) if leg.mode != STILL else ""
 
 
 UNITS = {

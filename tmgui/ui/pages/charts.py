@@ -54,7 +54,7 @@ class ModeChart(_Chart):
             line, colour = QRectF(0, 20 + index * height, right, height), theme.mode_colour(mode)
             glyph(painter, QPointF(9, line.center().y()), mode_style(mode).icon, colour)
             text(painter, QRectF(24, line.top(), 76, height), mode_title(mode))
-            far = self._session.units.distance(total.distance_m) if total.distance_m else ""
+            far = self._session.units.far(total.distance_m)
             for edge, words in zip(
                 edges, (f"{total.legs:,}", duration(total.time), far), strict=True
             ):
@@ -78,6 +78,12 @@ class PeriodChart(_Chart):
     def _length(self) -> timedelta:
         return timedelta(1 if self.summary.by_day else 7)
 
+    @property
+    def placeholder(self) -> str:
+        if any(map(is_travel, self.summary.by_mode)):
+            return "This travel has no distances. Choose Time to see it."
+        return "No travel in this range"
+
     def _bars(self) -> list[_Bar | None]:
         """None stands for any number of periods without data."""
         bars: list[_Bar | None] = []
@@ -94,7 +100,7 @@ class PeriodChart(_Chart):
         most = max((sum(stack.values()) for _, stack in filter(None, bars)), default=0)
         self._pointed = None
         if not most:
-            text(painter, rect, "No travel in this range", "muted", align=CENTRE)
+            text(painter, rect, self.placeholder, "muted", align=CENTRE)
             return
         plot = rect.adjusted(66, 10, -4, -22)
         unit = "h" if self._by_time else self._session.units.long.name

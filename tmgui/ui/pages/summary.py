@@ -142,10 +142,9 @@ class SummaryPage(QWidget):
             chart.show_summary(summary, self._measure.checkedAction().text() == "Time")
         self._period_title.setText(f"Travel by {'day' if summary.by_day else 'week'}")
         trips = [total for mode, total in summary.by_mode.items() if is_travel(mode)]
-        far = self._session.units.distance(sum(total.distance_m for total in trips))
-        self.total.setText(
-            f"{far} in {duration(sum(t.time for t in trips))} of travel" * bool(trips)
-        )
+        far = self._session.units.far(sum(total.distance_m for total in trips))
+        time = f"{duration(sum(total.time for total in trips))} of travel" * bool(trips)
+        self.total.setText(f"{far} in {time}" if far else time)
         chosen = self.mode.currentData()
         modes = in_table_order({*summary.by_mode, chosen} - {None})
         if [None, *modes] != [self.mode.itemData(place) for place in range(self.mode.count())]:

@@ -40,8 +40,10 @@ class Lane:
     def draw(self, painter: QPainter, rect: QRectF, scale: Scale, legs: list[Leg]) -> None:
         edges = scale.time(np.linspace(0, 1, int(rect.width()) + 1))
         peaks = [series.peaks(edges) for series in self.series]
-        if not any(len(own.first) for own in peaks):
-            _title(painter, rect, f"{self.title}: not recorded")
+        # Peaks reach one sample beyond the view, so a view inside a gap has some too.
+        inside = any(((own.last >= edges[0]) & (own.first <= edges[-1])).any() for own in peaks)
+        if not inside and all(series.at(edges[0]) is None for series in self.series):
+            _title(painter, rect, f"{self.title}: not recorded" + " here" * any(self.series))
             return
         low, high, step = self._range(peaks, rect.height())
         for value in np.arange(math.ceil(low / step), high / step + 0.01) * step:
