@@ -37,8 +37,10 @@ def test_a_model_is_exported_imported_activated_and_deleted(user, manager, libra
     assert listed(manager)[name] == (PERSON,)
     assert models.active_model(library, "sensor", PERSON).id == name
     user.wait()
+    user.window.banner.announce("Retrained", {"Revert": print})
     user.push(manager, "Delete…")
     user.answer()
+    assert not user.window.banner.isVisible()
     assert name not in listed(manager)
     assert models.active_model(library, "sensor", PERSON).bundled
 

@@ -40,18 +40,24 @@ class Dialog(QDialog):
         heading = label(title, "title", wrap=True)
         self.setLayout(column(heading, *body, self.problem, 4, self.buttons, gap=10, margin=20))
         self.cancel.setVisible(bool(verb))
-        least = self.minimumSizeHint()
-        self.setMinimumWidth(width := max(width, least.width()))
+        self.setMinimumWidth(width := max(width, self.minimumSizeHint().width()))
+        self.resize(width, self._height_for(width))
+
+    def _height_for(self, width: int) -> int:
         tallest = self.screen().availableSize().height() - _FRAME_AND_PANELS
-        self.resize(width, max(min(self.heightForWidth(width), tallest), least.height()))
+        return max(min(self.heightForWidth(width), tallest), self.minimumSizeHint().height())
+
+    def show_problem(self, error: TmguiError) -> None:
+        self.problem.setText(sentence(error))
+        self.problem.show()
+        self.resize(self.width(), max(self.height(), self._height_for(self.width())))
 
     def accept(self) -> None:
         try:
             if self._answered:
                 self._answered()
         except TmguiError as error:
-            self.problem.setText(sentence(error))
-            self.problem.show()
+            self.show_problem(error)
         else:
             super().accept()
 
@@ -61,8 +67,8 @@ def tell(parent: QWidget, title: str, message: str, details: Sequence[str] = ())
     words.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     if details:
         body.append(lines := QPlainTextEdit(readOnly=True))
-        lines.setPlainText("\n".join(details))
-        lines.setMinimumHeight(180)
+        lines.setPlainText("\n\n".join(details))
+        lines.setMinimumHeight(260)
     Dialog(parent, title, body, width=620 if details else 460).open()
 
 

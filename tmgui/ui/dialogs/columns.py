@@ -4,17 +4,19 @@ from collections.abc import Callable
 from operator import itemgetter
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QScrollArea, QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from tmgui.core.errors import TmguiError
 from tmgui.core.reading import Failure
 from tmgui.formats.roles import ROLES
 from tmgui.ui.dialogs.basic import Dialog
+from tmgui.ui.painting import width_of
+from tmgui.ui.scroller import Scroller
 from tmgui.ui.widgets import Line, chooser, grid, label
 
 _SAMPLES = 3
 _MOST_COLUMNS = 200
+_WIDEST_NAME = 320  # pixels
 _CLOCKS = {"time", "date", "day_first", "month_first"}
 
 
@@ -40,23 +42,22 @@ class ColumnsDialog(Dialog):
             cells = Line("heading"), Line("muted")
             for cell, words in zip(cells, (name, "  |  ".join(values)), strict=True):
                 cell.setText(words)
+                cell.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
             for place, widget in enumerate((cells[0], roles, cells[1])):
                 layout.addWidget(widget, number + 1, place)
-        layout.setColumnStretch(0, 1)
-        layout.setColumnStretch(2, 3)
+        # Names such as "Acceleration x (m/s^2)" differ near their end, so they come first.
+        widest = max(width_of(name, bold=True) for name in self.choosers)
+        layout.setColumnMinimumWidth(0, int(min(widest + 4, _WIDEST_NAME)))
+        layout.setColumnStretch(2, 1)
         layout.setRowStretch(layout.rowCount(), 1)
-        rows = QWidget()
-        rows.setLayout(layout)
-        scroller = QScrollArea(widgetResizable=True)
-        scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        scroller.setWidget(rows)
-        rows.setAutoFillBackground(False)
-        scroller.setMinimumHeight(min(rows.sizeHint().height() + 4, 380))
+        scroller = Scroller()
+        scroller.hold(layout)
+        scroller.setMinimumHeight(min(layout.sizeHint().height() + 4, 380))
         why = f"{Path(failure.name).name}: {failure.cause}."
-        kept = "Your answer is remembered for every file with these columns."
+        kept = "Your answer is kept for every file with these columns. The Library menu forgets it."
         body = [label(why, wrap=True), scroller, label(kept, "caption")]
         title = "Which column is which?"
-        super().__init__(parent, title, body, "Import", lambda: explained(self._roles()), 820)
+        super().__init__(parent, title, body, "Import", lambda: explained(self._roles()), 900)
         self.cancel.setText("Skip this file")
 
     def _roles(self) -> dict[str, str]:

@@ -14,9 +14,9 @@ from tmgui.learning.cards import Card
 from tmgui.ui import widgets
 from tmgui.ui.dialogs.basic import Dialog, confirm, pick_destination, pick_files
 from tmgui.ui.jobs.worker import Job
-from tmgui.ui.training.parts import KIND_TITLES, Scroller
+from tmgui.ui.scroller import Scroller
+from tmgui.ui.training.parts import KIND_TITLES
 from tmgui.ui.widgets import STRETCH, Item, Table, button, column, label, row
-from tmgui.ui.words import sentence
 from tmgui.workflows import models
 
 if TYPE_CHECKING:
@@ -113,8 +113,7 @@ class ModelManager(Dialog):
         try:
             self._activate(self.chosen.id, person)
         except TmguiError as error:
-            self.problem.setText(sentence(error))
-            self.problem.show()
+            self.show_problem(error)
         else:
             self._list(self.chosen.id)
 
@@ -163,6 +162,7 @@ class ModelManager(Dialog):
         def delete() -> None:
             models.delete_model(self._library, entry.id)
             if entry.users or not entry.card:
+                self._window.banner.hide()  # there is nothing left for its Revert to undo
                 self._window.analyst.use_new_models()
             self._list()
 

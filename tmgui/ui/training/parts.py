@@ -8,8 +8,6 @@ from PySide6.QtWidgets import (
     QLayout,
     QListWidget,
     QListWidgetItem,
-    QScrollArea,
-    QWidget,
 )
 
 from tmgui.learning.architectures import Kind
@@ -27,20 +25,6 @@ def section(title: str, *items: Item, beside: Iterable[Item] = ()) -> Card:
 def explained(choice: QAbstractButton, words: str) -> QLayout:
     """A check box or radio button, with a line of explanation under it."""
     return column(choice, row(22, label(words, "caption", wrap=True), gap=0), gap=0)
-
-
-class Scroller(QScrollArea):
-    def __init__(self) -> None:
-        super().__init__(widgetResizable=True)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-
-    def hold(self, layout: QLayout) -> None:
-        """In place of what it held before."""
-        content = QWidget()
-        content.setLayout(layout)
-        self.setWidget(content)
-        content.setAutoFillBackground(False)
-        self.viewport().setAutoFillBackground(False)
 
 
 class Checklist(QListWidget):

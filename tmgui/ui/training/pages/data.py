@@ -15,8 +15,9 @@ from tmgui.ui import theme
 from tmgui.ui.dialogs.basic import pick_files
 from tmgui.ui.dialogs.dates import DateRange
 from tmgui.ui.jobs.worker import Job, Worker
+from tmgui.ui.scroller import Scroller
 from tmgui.ui.session import Session
-from tmgui.ui.training.parts import Checklist, Scroller, section
+from tmgui.ui.training.parts import Checklist, section
 from tmgui.ui.widgets import STRETCH, Line, button, chooser, column, label, plain_tip, row
 from tmgui.ui.words import count, duration, mode_title
 from tmgui.workflows.experiments.catalogue import Catalogue

@@ -17,7 +17,8 @@ from tmgui.learning.architectures import Kind, architecture, architectures
 from tmgui.learning.settings import Settings
 from tmgui.ui.dialogs.basic import Dialog
 from tmgui.ui.jobs.worker import Job, Worker
-from tmgui.ui.training.parts import Checklist, Scroller, explained, section
+from tmgui.ui.scroller import Scroller
+from tmgui.ui.training.parts import Checklist, explained, section
 from tmgui.ui.widgets import STRETCH, button, chooser, column, label, row
 from tmgui.ui.words import count
 from tmgui.workflows.experiments.plan import LIMITS, can_tune
