@@ -200,6 +200,11 @@ def add_library(window: "MainWindow") -> None:
         short="Remove person",
     )
     add("Restore labels from a backup…", upkeep.restore, icon="history", when=None)
+    add(
+        "Forget my answers about columns",
+        window.transfers.forget_columns,
+        when=lambda: window.session.library.setting("columns"),
+    )
     window.commands.menu(LIBRARY).addSeparator()
     add = partial(add, when=chosen)
     add(

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QBuffer, QByteArray
+from PySide6.QtCore import QBuffer, QByteArray, QRectF
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QFileDialog, QWidget
 
@@ -16,6 +16,8 @@ from tmgui.ui.dialogs.basic import ask_text, pick_destination, pick_files, tell
 from tmgui.ui.dialogs.columns import ColumnsDialog
 from tmgui.ui.jobs.worker import Job
 from tmgui.ui.pages.sources import offered_modes
+from tmgui.ui.painting import painting
+from tmgui.ui.widgets import Drawing
 from tmgui.ui.words import count
 
 if TYPE_CHECKING:
@@ -105,6 +107,10 @@ class Transfers:
         dialog.rejected.connect(partial(self._ask_about, left, [*skipped, signature], again))
         dialog.open()
 
+    def forget_columns(self) -> None:
+        self._session.library.set_setting("columns", {})
+        self._window.status.say("tmgui will ask about columns again. Imported files are unchanged.")
+
     def _tell_failures(self, lines: list[str]) -> None:
         if len(lines) == 1:
             tell(self._window, "A file was not imported", lines[0])
@@ -167,10 +173,11 @@ class Transfers:
         image = QImage(widget.size() * 2, QImage.Format.Format_RGB32)
         image.setDevicePixelRatio(2)
         image.fill(widget.palette().base().color())
-        with_children = (
-            QWidget.RenderFlag.DrawChildren if what == "summary" else QWidget.RenderFlag(0)
-        )
-        widget.render(image, renderFlags=with_children)
+        if isinstance(widget, Drawing):  # `render` would only enlarge what it has cached
+            with painting(image) as painter:
+                widget.draw(painter, QRectF(widget.rect()))
+        else:
+            widget.render(image, renderFlags=QWidget.RenderFlag.DrawChildren)
         self._save_image(self._window, image, what)
 
     def save_insight(self, parent: QWidget, image: QImage) -> None:

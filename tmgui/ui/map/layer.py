@@ -38,6 +38,9 @@ class Layer:
             self._paint(painter, wider)
 
     def draw(self, painter: QPainter, view: Viewport) -> None:
+        ratio = painter.device().devicePixelRatioF()
+        if self._picture and self._picture.devicePixelRatio() != ratio:
+            self.repaint(view, ratio)
         if self._picture:
             first, last = (
                 view.to_screen(self._painted.to_world(p)) for p in (0, self._painted.size)

@@ -72,7 +72,7 @@ class TimelineView(Drawing):
         session = self._session
         if not self.scale:
             return
-        ratio = self.devicePixelRatioF()
+        ratio = painter.device().devicePixelRatioF()
         if self._picture is None or self._picture.size() != self.size() * ratio:
             self._picture = canvas(self.size(), ratio)
             with painting(self._picture) as inner:
