@@ -1,15 +1,19 @@
 import csv
 from datetime import date
 
+import numpy as np
 import pytest
-from PySide6.QtGui import QImage
+from PySide6.QtCore import QEvent, QPoint
+from PySide6.QtGui import QHelpEvent, QImage
+from PySide6.QtWidgets import QApplication, QToolTip
 
 from tests.simulation import MONDAY, WEEK, simulate, write_gpx
 from tests.ui.driving import PERSON, write_recording
 from tmgui.core.units import DAY
-from tmgui.library.backups import back_up
+from tmgui.library.backups import back_up, backups
 from tmgui.ui import app
 from tmgui.ui.transfers import SAMPLE_PERSON
+from tmgui.ui.widgets import Line
 from tmgui.workflows.importing import import_paths
 
 
@@ -57,6 +61,27 @@ def test_unknown_columns_are_asked_about_once(launch, library, tmp_path):
     user.wait()
     assert sorted(source.samples for source in library.sources.of("me")) == [1000, 1500]
     assert user.dialogs() == []
+    user.choose("Forget my answers about columns")
+    user.drop(tmp_path / "odd.csv")
+    user.answer()
+    user.wait()
+    assert user.dialog().windowTitle() == "Which column is which?"
+
+
+def test_a_wide_table_shows_its_names_and_the_wheel_changes_no_choice(launch, library, tmp_path):
+    names = [f"Reading of the phone's sensor {axis}" for axis in "pqruv"]
+    user = launch(library)
+    user.drop(write_recording(tmp_path / "odd.csv", 5, ",".join(["moment", *names, "w <b>" * 30])))
+    dialog = user.dialog()
+    *whole, cut = (x for x in dialog.findChildren(Line) if x.property("role") == "heading")
+    assert all(line.width() >= line.sizeHint().width() for line in whole)
+    QApplication.sendEvent(cut, QHelpEvent(QEvent.Type.ToolTip, QPoint(), QPoint()))
+    assert QToolTip.text().count("w &lt;b&gt;") == 30
+    QToolTip.hideText()
+    choice = dialog.choosers[names[0]]
+    before = choice.currentText()
+    user.scroll(choice, user.on(choice), -1)
+    assert choice.currentText() == before
 
 
 def test_skipping_one_unknown_table_does_not_skip_the_next(launch, library, tmp_path):
@@ -90,21 +115,55 @@ def test_sources_are_listed_reassigned_and_removed(user, library):
     page.table.selectRow(0)
     assert "day0.gpx" in page.report.toPlainText()
     user.push(page, "Remove")
+    assert "Remove day0.gpx" in user.reads(user.dialog())
     user.answer()
     user.wait()
+    assert user.told == "Removed day0.gpx."
     page.table.selectRow(0)
     user.choose("Give the source to another person…")
     user.answer("Other")
     user.wait()
+    assert user.told == "Gave day1.gpx to Other."
     assert [source.name[-8:] for source in page.table.rows] == ["day3.gpx"]
     assert user.session.people == ["Other", PERSON]
     assert user.session.day.date == date(2025, 5, 15)
     assert len(library.labels.between(PERSON)) == 1
 
 
+def test_one_cancel_stops_a_change_to_many_sources(user, library):
+    user.press("Ctrl+3")
+    user.wait()
+    user.window.sources.table.selectAll()
+    user.choose("Remove the source…")
+    with library.transaction():  # which holds the job at its first file
+        user.answer()
+        user.push(user.window.status, "Cancel")
+    user.wait()
+    assert len(library.sources.of(PERSON)) >= 2
+    assert "Stopped" in user.told
+
+
+@pytest.mark.parametrize("command", ["Remove the source…", "Remove this person…"])
+def test_the_offer_of_a_files_modes_goes_with_the_file(launch, library, friday, command):
+    friday.write_text(friday.read_text().replace("<trk>", "<trk><type>cycling</type>"))
+    user = launch(library)
+    user.drop(friday)
+    user.wait()
+    user.press("Ctrl+3")
+    user.wait()
+    user.window.sources.table.selectAll()
+    assert user.window.banner.isVisible()
+    user.choose(command)
+    user.answer()
+    assert not user.window.banner.isVisible()
+
+
 def test_removing_the_last_person_leaves_the_welcome_and_no_trace(user, library):
-    user.press("W")
-    back_up(library)
+    for key in "WB":
+        user.press(key)
+        back_up(library)
+    damaged = backups(library)[0]
+    damaged.write_bytes(damaged.read_bytes()[:-9])
     user.session.remember()
     user.wait()
     user.choose("Remove this person…")
@@ -122,6 +181,7 @@ def test_the_time_zone_can_be_overridden(user):
     user.choose("Time zone…")
     user.answer("Mars/Olympus")
     assert "not a time zone" in user.dialog().problem.text()
+    assert user.dialog().height() >= user.dialog().heightForWidth(user.dialog().width())
     user.answer("Asia/Tokyo")
     assert user.window.top.zone.text() == "Asia/Tokyo"
     assert start - user.session.day.start == 7 * DAY / 24
@@ -140,6 +200,7 @@ def test_labels_are_restored_from_a_backup(user):
     user.answer()
     user.wait()
     assert user.session.leg.mode == "bike"
+    assert user.told.startswith("Restored 1 label from the backup of")
 
 
 @pytest.mark.parametrize(("scope", "rows"), [("selection", 1), ("day", 13), ("library", 29)])
@@ -156,11 +217,16 @@ def test_exporting(user, tmp_path, scope, rows):
 
 @pytest.mark.parametrize("what", ["The map…", "The timeline…"])
 def test_saving_a_picture(user, tmp_path, what):
+    user.press("Esc")
     user.choose(what)
     user.pick_file(tmp_path / "picture.png")
     image = QImage(tmp_path / "picture.png")
     assert image.width() > 1000
     assert len({image.pixel(x, image.height() // 2) for x in range(image.width())}) > 5
+    image.convertTo(QImage.Format.Format_Grayscale8)
+    grey = np.frombuffer(image.constBits(), np.uint8).reshape(image.height(), -1).astype(int)
+    edges = np.abs(np.diff(grey[:, : image.width()])) > 20
+    assert edges[:, ::2].sum() > 0.6 * edges[:, 1::2].sum()  # an enlargement has pixels in pairs
 
 
 def test_an_export_waits_for_days_that_are_still_being_analysed(user, library, friday, tmp_path):

@@ -44,8 +44,14 @@ def read_backup(path: Path) -> dict[str, list[Label]]:
 
 
 def forget(library: Library, person: str) -> None:
+    """A backup that cannot be read cannot be rewritten, so it goes if it names the person."""
     for path in backups(library):
-        labels = read_backup(path)
+        try:
+            labels = read_backup(path)
+        except TmguiError:
+            if json.dumps(person).encode() in path.read_bytes():
+                path.unlink()
+            continue
         if labels.pop(person, None) is not None:
             _write(path, _encoded(labels))
 

@@ -4,7 +4,7 @@ import shutil
 from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 from zoneinfo import available_timezones
 
 from PySide6.QtCore import QTimer
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from tmgui.ui.window import MainWindow
 
 _BACK_UP_AFTER = 3 * MINUTE
+_LONGEST_NAME = 60  # of a file in a title, where it cannot wrap
 _LOCAL_ZONE = "Where the person was"
 
 
@@ -41,6 +42,11 @@ def _described_backups(library: Library) -> list[tuple[Path, str, int, int]]:
         when = f"{short_date(made)}, {made:%H:%M:%S}"
         described.append((path, when, len(labels), sum(map(len, labels.values()))))
     return described
+
+
+def _named(sources: list[Source]) -> str:
+    name = Path(sources[0].name).name
+    return count(len(sources), "file") if sources[1:] or len(name) > _LONGEST_NAME else name
 
 
 class Upkeep:
@@ -74,7 +80,9 @@ class Upkeep:
             if not table.chosen():
                 raise TmguiError("Choose a backup." if described else "There is no backup yet.")
             self._window.editor.forget()
-            self._change("Restoring labels", "labelling:restore_labels", table.chosen()[0][0])
+            path, when, _, labels = table.chosen()[0]
+            said = f"Restored {count(labels, 'label')} from the backup of {when}."
+            self._change("Restoring labels", "labelling:restore_labels", [(path,)], said)
 
         table = Table(
             {
@@ -135,57 +143,75 @@ class Upkeep:
             window.quick.abandon()
             self._session.library.set_setting("shown", (None, None))
             shutil.rmtree(cache_folder(), ignore_errors=True)  # the tiles show where they went
-            self._change("Removing a person", "sources:remove_person", person, then=restart)
+            window.banner.hide()  # what it offers may be for this person
+            said = f"Removed {person}."
+            self._change("Removing a person", "sources:remove_person", [(person,)], said, restart)
 
         def restart() -> None:
             window.diary.map.load_background()
             window.analyst.start()
 
         about = (
-            "Their points, labels and predictions are erased from the library and its backups,"
-            " for good. The files that you imported are not touched."
+            "Their points, labels and predictions, and any model trained for them alone, are erased"
+            " from the library and its backups, for good. The files that you imported are not"
+            " touched."
         )
         confirm(window, f"Remove {person}?", about, "Remove", remove)
 
     def accept_offers(self, sources: list[Source]) -> None:
-        for source in sources:
-            self._change("Storing labels", "labelling:accept_offer", source.id)
+        said = f"The modes in {_named(sources)} are now labels."
+        self._change("Storing labels", "labelling:accept_offer", [(s.id,) for s in sources], said)
 
     def prefer(self, sources: list[Source]) -> None:
-        self._change_sources("Changing the source", "prefer_source", sources)
+        said = f"Preferring {_named(sources)} where files overlap."
+        self._change_sources("Changing the source", "prefer_source", sources, said)
 
     def reassign(self, sources: list[Source]) -> None:
         def move(person: str) -> None:
             self._session.library.add_person(person)
-            self._change_sources("Moving the source", "reassign_source", sources, person)
+            said = f"Gave {_named(sources)} to {person}."
+            self._change_sources("Moving the source", "reassign_source", sources, said, person)
 
         others = [person for person in self._session.people if person != self._session.person]
         about = "Choose a person, or type a new name. Labels stay with the person who has them."
-        title = f"Give {count(len(sources), 'file')} to"
-        ask_text(self._window, title, about, "Move", move, others)
+        ask_text(self._window, f"Give {_named(sources)} to", about, "Move", move, others)
 
     def remove(self, sources: list[Source]) -> None:
-        confirm(
-            self._window,
-            f"Remove {count(len(sources), 'file')} from the library?",
-            "The points go, and the labels stay. What you imported from is not touched.",
-            "Remove",
-            lambda: self._change_sources("Removing the source", "remove_source", sources),
-        )
+        def remove() -> None:
+            self._window.banner.hide()  # it may offer the modes in these files
+            said = f"Removed {_named(sources)}."
+            self._change_sources("Removing the source", "remove_source", sources, said)
 
-    def _change_sources(self, title: str, function: str, sources: list[Source], *more: str) -> None:
+        about = "The points go, and the labels stay. What you imported from is not touched."
+        title = f"Remove {_named(sources)} from the library?"
+        confirm(self._window, title, about, "Remove", remove)
+
+    def _change_sources(
+        self, title: str, function: str, sources: list[Source], said: str, *more: str
+    ) -> None:
         def show() -> None:
             self._session.reopen()
             self._window.analyst.analyse_library()
 
-        for source in sources:
-            then = show if source is sources[-1] else None
-            self._change(title, f"sources:{function}", source, *more, then=then)
+        calls = [(source, *more) for source in sources]
+        self._change(title, f"sources:{function}", calls, said, show)
 
     def _change(
-        self, title: str, function: str, *arguments: Any, then: Callable[[], None] | None = None
+        self,
+        title: str,
+        function: str,
+        calls: list[tuple],
+        said: str,
+        then: Callable[[], None] = lambda: None,
     ) -> None:
-        job = Job(f"tmgui.workflows.{function}", (self._session.library, *arguments), title)
-        if then:
-            job.done, job.cancelled = lambda _: then(), then
+        """One job for all the calls, so that one Cancel stops them."""
+
+        def finish(words: str) -> None:
+            then()
+            self._window.status.say(words)
+
+        arguments = (f"tmgui.workflows.{function}", self._session.library, calls, title)
+        job = Job("tmgui.ui.jobs.batch:call_each", arguments, title)
+        job.done = lambda _: finish(said)
+        job.cancelled = lambda: finish("Stopped. What was done by then stays done.")
         self._window.run(job)

@@ -1,5 +1,6 @@
 """What was imported for a person, with each file's report."""
 
+from datetime import datetime
 from pathlib import PurePath
 
 from PySide6.QtCore import Signal
@@ -7,13 +8,14 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QAbstractItemView, QPlainTextEdit, QWidget
 
 from tmgui.core.clock import Clock
+from tmgui.core.units import SECOND
 from tmgui.library.sources import Source
 from tmgui.library.store import Library
 from tmgui.ui.commands import Commands
 from tmgui.ui.panels.people import PersonChooser
 from tmgui.ui.session import Session
 from tmgui.ui.widgets import STRETCH, Card, Line, Table, column, row, tool
-from tmgui.ui.words import count, duration, moment
+from tmgui.ui.words import count, duration, moment, short_date
 
 _FOR_PERSON = ("Time zone…", "Remove this person…")
 _FOR_SOURCES = (
@@ -106,10 +108,8 @@ class SourcesPage(QWidget):
     def _show_report(self) -> None:
         lines = []
         for source in self.table.chosen()[:1]:
-            lines = [
-                source.name,
-                f"{_holds(source)}, imported {moment(self._clock, source.imported)}.",
-            ]
+            when = datetime.fromtimestamp(source.imported / SECOND)  # here, not where they were
+            lines = [source.name, f"{_holds(source)}, imported {short_date(when)}, {when:%H:%M}."]
             lines += source.report or ["Every row was used."]
             if source.offered:
                 lines.append(f"The file names modes, not yet labels: {offered_modes([source])}.")
