@@ -123,6 +123,14 @@ def test_from_import_to_export_and_back(tmgui, day, tmp_path):
     assert tmgui("export", "-", "--from", "2025-05-14").rows == []
 
 
+def test_local_times_are_refused_until_the_persons_zone_is_known(tmgui, tmp_path):
+    table = tmp_path / "labels.csv"
+    table.write_text("person,start,end,mode\n007,2025-05-12 09:00,2025-05-12 10:00,bus\n")
+    ran = tmgui("label", table)
+    assert ran.status == 1 and "line 2: the time has no zone" in ran.err
+    assert tmgui("export", "-").rows == []
+
+
 def test_an_export_counts_only_the_legs_that_its_format_holds(tmgui, day, tmp_path):
     tmgui("import", day)
     tmgui("analyse")

@@ -3,8 +3,10 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
+from tmgui.core.clock import Clock
 from tmgui.core.edits import Edit
 from tmgui.core.errors import TmguiError
 from tmgui.core.legs import Label
@@ -47,7 +49,7 @@ def import_labels(
     only_person = people[0] if len(people) == 1 else None
     by_person = defaultdict(list)
     skipped = 0
-    for row in read_label_table(path, person or only_person, library.clock):
+    for row in read_label_table(path, person or only_person, partial(_known_clock, library)):
         if not row.predicted or include_predictions:
             by_person[row.person].append(row.label)
         elif row.label.note or row.label.bad_data:
@@ -69,6 +71,15 @@ def import_labels(
     back_up(library)
     stored = sum(map(len, by_person.values()))
     return Labelled(stored, skipped, sorted(by_person.keys() - people))
+
+
+def _known_clock(library: Library, person: str) -> Clock:
+    if not library.fixed_zone(person) and not library.sources.of(person):
+        raise TmguiError(
+            f"the time has no zone, and nothing imported for {person!r} says where they were:"
+            " import their files first, or add an offset such as +02:00"
+        )
+    return library.clock(person)
 
 
 def restore_labels(library: Library, backup: Path) -> None:
