@@ -16,6 +16,7 @@ from itertools import count
 from pathlib import Path
 
 from tests.simulation import MONDAY, WEEK, simulate, write_gpx
+from tests.workflows.test_retraining import add_punting
 from tmgui.core.edits import Edit
 from tmgui.core.legs import Label
 from tmgui.core.units import DAY, MINUTE
@@ -27,11 +28,17 @@ from tmgui.workflows.analysis import analyse, warm_up
 from tmgui.workflows.diary import apply_edit
 from tmgui.workflows.exporting import export
 from tmgui.workflows.importing import import_paths
+from tmgui.workflows.retraining import retrain
 
 
 def label_of(turn, number):
     start = MONDAY + turn * DAY + 480 * MINUTE + number * MINUTE
     return Label(start, start + MINUTE, "tram", f"{turn}.{number}")
+
+
+def retrain_and_forget(library):
+    models.forget_person(library, "punter")
+    assert retrain(library, "punter")[0].activated
 
 
 def work(folder, turn, acknowledge):
@@ -40,9 +47,10 @@ def work(folder, turn, acknowledge):
         library.add_person("me")
         jobs = [
             lambda: import_paths(library, [folder / f"{turn}.gpx"]),
-            lambda: analyse(library, within=(MONDAY + turn * DAY, MONDAY + (turn + 1) * DAY)),
+            lambda: analyse(library, "me", (MONDAY + turn * DAY, MONDAY + (turn + 1) * DAY)),
             lambda: export(library, folder / "out.gpx", within=(MONDAY, MONDAY + 2 * DAY)),
             lambda: back_up(library),
+            lambda: retrain_and_forget(library),
             lambda: models.delete_model(library, models.import_model(library, bundled).id),
         ]
         bundled = models.bundled_model("gps").folder
@@ -60,6 +68,7 @@ def check(folder, acknowledged, fixes):
             assert len(library.sources.track("me", source.start, source.end)) == fixes
         for model in models.list_models(library):
             models.verified_card(model.folder)
+        models.verified_card(models.active_model(library, "gps", "punter").folder)
         for path in backups(library)[:2]:
             assert read_backup(path)
     with closing(sqlite3.connect(folder / "library" / DATABASE)) as connection:
@@ -75,8 +84,10 @@ def main(kills):
     chance, acknowledged = random.Random(0), set()
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        with Library(folder / "warm") as library:
+        with Library(folder / "library") as library:
             warm_up(library)
+            add_punting(library, "punter")
+            retrain_and_forget(library)
         for turn in range(kills):
             track, _ = simulate(WEEK[0], MONDAY + turn * DAY)
             write_gpx(folder / f"{turn}.gpx", track)

@@ -29,14 +29,18 @@ def add_day(library, day, plan, relabel=None, person="me"):
         apply_edit(library, person, Edit.writing(*labels))
 
 
+def add_punting(library, person="me"):
+    for day in range(4):
+        add_day(library, day, FERRY, lambda mode: mode.replace("boat", "punt"), person)
+
+
 def travel(library, day):
     legs = library.legs.between("me", MONDAY + day * DAY, MONDAY + (day + 1) * DAY)
     return {leg.mode for leg in legs} - {"still"}
 
 
 def test_a_new_mode_is_learned_and_unlabelled_ones_are_not_forgotten(library):
-    for day in range(4):
-        add_day(library, day, FERRY, lambda mode: mode.replace("boat", "punt"))
+    add_punting(library)
     for day, plan in [(5, FERRY), (7, WEEK[0]), (9, WEEK[5]), (11, WEEK[2])]:
         add_day(library, day, plan)
     add_day(library, 0, WEEK[1], person="other")

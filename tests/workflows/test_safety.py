@@ -11,10 +11,12 @@ from tests.simulation import WEEK, simulate, write_gpx
 from tmgui.core.edits import Edit
 from tmgui.core.errors import Cancelled
 from tmgui.core.legs import Label
+from tmgui.core.paths import replacing
 from tmgui.core.units import MINUTE
 from tmgui.library.store import Library
 from tmgui.workflows.diary import apply_edit
 from tmgui.workflows.exporting import export
+from tmgui.workflows.sources import remove_person
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="forks a warm process")
@@ -49,6 +51,16 @@ def test_a_stopped_export_leaves_the_old_file(library, tmp_path):
         export(library, tmp_path / "out.csv", progress=stop)
     assert (tmp_path / "out.csv").read_text() == "the old one"
     assert not list(tmp_path.glob(".tmgui*"))
+
+
+def test_removing_a_person_removes_what_a_killed_backup_left(library):
+    library.add_person("me")
+    (library.folder / "backups").mkdir()
+    unfinished = replacing(library.folder / "backups" / "labels.json")
+    left = unfinished.__enter__()
+    left.write_text("my labels")
+    remove_person(library, "me")
+    assert not left.exists()
 
 
 def test_the_main_job_opens_no_connection(tmgui, tmp_path, monkeypatch):

@@ -1,6 +1,7 @@
 """Where the program keeps things, and how it writes a file whole or not at all."""
 
 import os
+import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -28,11 +29,21 @@ def default_library() -> Path:
     return home() / "library"
 
 
+def scratch_in(folder: Path) -> tempfile.TemporaryDirectory[str]:
+    return tempfile.TemporaryDirectory(prefix=_SCRATCH, dir=folder)
+
+
+def clear_scratch(folder: Path) -> None:
+    """Remove what runs that were killed have left in a folder and those inside it."""
+    for scratch in list(folder.rglob(f"{_SCRATCH}*")):
+        shutil.rmtree(scratch, ignore_errors=True)
+
+
 @contextmanager
 def replacing(target: Path) -> Iterator[Path]:
     """A scratch path, for a file or a folder, that becomes `target` if the block succeeds."""
     try:
-        with tempfile.TemporaryDirectory(prefix=_SCRATCH, dir=target.parent) as folder:
+        with scratch_in(target.parent) as folder:
             scratch = Path(folder) / "partial"
             yield scratch
             for written in [scratch] if scratch.is_file() else scratch.rglob("*.*"):

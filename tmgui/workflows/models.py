@@ -12,7 +12,7 @@ from itertools import count, pairwise
 from pathlib import Path
 
 from tmgui.core.errors import TmguiError
-from tmgui.core.paths import BUNDLED_MODELS, replacing
+from tmgui.core.paths import BUNDLED_MODELS, replacing, scratch_in
 from tmgui.learning.architectures import Kind
 from tmgui.learning.cards import CARD, Card, read_card, verified_card
 from tmgui.library.store import Library
@@ -137,7 +137,7 @@ def delete_model(library: Library, name: str) -> None:
             choices = _choices(library, kind).items()
             kept = {person: [each for each in ids if each != name] for person, ids in choices}
             library.set_setting(f"active {kind} models", kept)
-    with tempfile.TemporaryDirectory(prefix=".tmgui-", dir=folder.parent) as bin_folder:
+    with scratch_in(folder.parent) as bin_folder:
         folder.rename(Path(bin_folder) / name)  # in one step, so that no half is ever left
 
 

@@ -1,5 +1,6 @@
 """Changing what a library holds. Labels stay with the person, whatever happens to a source."""
 
+from tmgui.core.paths import clear_scratch
 from tmgui.library import backups
 from tmgui.library.sources import Source
 from tmgui.library.store import Library
@@ -33,6 +34,7 @@ def remove_person(library: Library, person: str) -> None:
     forget_person(library, person)
     library.remove_person(person)
     backups.forget(library, person)
+    clear_scratch(library.folder)
 
 
 def _forget_predictions(library: Library, person: str, source: Source) -> None:
