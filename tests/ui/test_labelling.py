@@ -176,6 +176,9 @@ def test_an_added_mode_gets_a_key_and_a_button_and_keys_do_not_shift(user):
     user.qtbot.wait(10)
     user.click(user.on(next(b for b in user.diary.modes.buttons if b.mode == "camel")))
     assert user.session.leg.mode == "camel"
+    user.choose("Remove unused added modes")
+    assert user.told == "Removed “skates & ski”."
+    assert [button.mode for button in user.diary.modes.buttons[-2:]] == ["airplane", "camel"]
 
 
 def test_an_edit_that_cannot_be_made_says_why(user, library):

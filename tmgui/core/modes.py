@@ -65,9 +65,10 @@ def mode_name(text: str) -> str:
 
 
 def mode_style(name: str) -> Mode:
-    """The table's row for a mode. One that the user added gets a steady spare colour."""
+    """The table's row for a mode. One that the user added gets a spare colour and its initial."""
     spare = _SPARE_COLOURS[zlib.crc32(name.encode()) % len(_SPARE_COLOURS)]
-    return MODES.get(name) or Mode(name, spare)
+    icon = f"alpha-{name[0]}-box" if "a" <= name[:1] <= "z" else Mode.icon
+    return MODES.get(name) or Mode(name, spare, icon=icon)
 
 
 def is_travel(mode: str) -> bool:

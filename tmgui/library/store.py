@@ -95,6 +95,14 @@ class Library:
                 self.set_setting("modes", [*added, name])
         return name
 
+    def remove_unused_modes(self) -> list[str]:
+        """Of those that the user added, the ones that no label and no leg has."""
+        with self.transaction():
+            sql = "SELECT mode FROM labels UNION SELECT mode FROM legs"
+            added, used = self.setting("modes", []), {mode for (mode,) in self._db.rows(sql)}
+            self.set_setting("modes", [mode for mode in added if mode in used])
+        return [mode for mode in added if mode not in used]
+
     def setting(self, name: str, default: Any = None) -> Any:
         value = self._db.value("SELECT value FROM settings WHERE name = ?", name)
         return default if value is None else json.loads(value)

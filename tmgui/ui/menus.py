@@ -89,6 +89,7 @@ def add_label(window: "MainWindow") -> None:
     add(
         "Add a mode…", lambda: ask_text(window, "Add a mode", about, "Add", window.session.add_mode)
     )
+    add("Remove unused added modes", window.session.remove_unused_modes)
     commands.menu(LABEL).addSeparator()
     add("Clear the label", editor.clear, "Backspace Del", "eraser", short="Clear")
     add("Mark as bad data", editor.toggle_bad_data, "I", "cancel", short="Bad data")

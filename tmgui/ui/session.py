@@ -220,6 +220,12 @@ class Session(QObject):
         self.library_changed.emit()
         self.said.emit(f"Added “{mode}”{key}.")
 
+    def remove_unused_modes(self) -> None:
+        removed = ", ".join(f"“{mode}”" for mode in self.library.remove_unused_modes())
+        self.modes = self.library.modes()
+        self.library_changed.emit()
+        self.said.emit(f"Removed {removed}." if removed else "No added mode is unused.")
+
     def _first_to_review(self) -> Span | None:
         """Trips come before stays, which are seldom wrong."""
         leg = min(
