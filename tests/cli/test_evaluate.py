@@ -33,7 +33,7 @@ def test_the_papers_protocol_gives_a_mean_over_seeds_and_a_confusion_matrix(tmgu
     assert "of 2 repeats" in ran.out and "by true mode (rows)" in ran.out
 
 
-def test_the_context_protocol_teaches_with_training_labels_only(tmgui, geolife, monkeypatch):
+def test_the_context_protocol_shows_no_test_label_as_history(tmgui, geolife, monkeypatch):
     shown, routes_of = [], evaluation.routes_of
     monkeypatch.setattr(evaluation, "_SEGMENTER_EPOCHS", 1)
     monkeypatch.setattr(
@@ -45,7 +45,8 @@ def test_the_context_protocol_teaches_with_training_labels_only(tmgui, geolife, 
         "evaluate", geolife, "--protocol", "context", "--architecture", "forest", "--repeats", 1
     )
     assert len(accuracies(ran)) == 2
-    assert f"{len(shown)} legs train" in ran.out
+    parts = re.search(r"(\d+) legs train, (\d+) choose the epoch and [1-9]\d* test", ran.out)
+    assert len(shown) == sum(map(int, parts.groups()))
 
 
 def test_a_sensor_protocol_runs_on_a_folder_for_each_mode(tmgui, tmp_path):

@@ -6,10 +6,15 @@ from functools import cached_property
 
 import numpy as np
 
-# How many labelled legs have each mode, and how much of this leg's route they cover.
-CLUES = ("habit", "same streets")
+from tmgui.core.units import DAY, HOUR, MINUTE
+
+# How many labelled legs have each mode: at all, within hours and within days of this leg; and how
+# much of its route they cover.
+CLUES = ("habit", "same day", "same week", "same streets")
 
 _CELL_DEGREES = 0.0015  # about 170 m
+_FADING = (np.inf, 12 * HOUR, 7 * DAY)
+_SAME_TRIP = 10 * MINUTE  # the next leg of a trip is seldom of the same mode
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,14 +52,17 @@ class History:
         self._cells = every[order]
         self._owners = np.repeat(np.arange(len(routes)), np.array([*map(len, cells)], int))[order]
 
-    def clues(self, points: np.ndarray, since: int, until: int) -> np.ndarray:
-        """A row of CLUES for each class. Labels between `since` and `until` are not looked at."""
-        usable = (self._ends <= since) | (self._starts >= until)
+    def clues(self, points: np.ndarray, span: np.ndarray, hidden: np.ndarray) -> np.ndarray:
+        """A row of CLUES for each class. Labels that touch the span `hidden` are not looked at."""
+        usable = (self._ends <= hidden[0]) | (self._starts >= hidden[1])
         cells = _cells(points)
         first, last = self._cells.searchsorted(cells), self._cells.searchsorted(cells, "right")
         cell = np.repeat(np.arange(len(cells)), last - first)
         owner = self._owners[np.arange(len(cell)) + (last - np.cumsum(last - first))[cell]]
         covered = np.zeros((self._classes, max(1, len(cells))))
         covered[self._modes[owner[usable[owner]]], cell[usable[owner]]] = 1
-        habit = np.log1p(np.bincount(self._modes[usable], minlength=self._classes))
-        return np.column_stack([habit, covered.mean(1)])
+        apart = np.maximum(self._starts - span[1], span[0] - self._ends)
+        others = usable & (apart >= _SAME_TRIP)
+        modes, apart = self._modes[others], apart[others]
+        counts = [np.bincount(modes, np.exp(-apart / time), self._classes) for time in _FADING]
+        return np.column_stack([*np.log1p(counts), covered.mean(1)])

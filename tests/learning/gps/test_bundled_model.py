@@ -12,7 +12,10 @@ from tmgui.core.track import Track
 from tmgui.core.units import DAY, HOUR, MINUTE
 from tmgui.formats.reader import read_paths
 from tmgui.gps.cleaning import cleaned
+from tmgui.gps.geometry import unrolled
+from tmgui.learning.gps import pooling
 from tmgui.learning.gps.model import GpsModel
+from tmgui.learning.gps.simplifying import at_bends
 
 KILOMETRE = 1 / 111.195
 
@@ -50,11 +53,27 @@ def test_the_answer_does_not_depend_on_the_place(model):
     assert modes(model, here) == modes(model, there)
 
 
-def test_deepvit_takes_part_in_every_leg(model):
+@pytest.mark.parametrize("part", pooling.OPINIONS)
+def test_each_model_takes_part_in_every_leg(model, part):
     track = cleaned(simulate(WEEK[0])[0])
     evidence = model.evidence(track, model.predict(track))
-    deaf = replace(model, weights=model.weights | {"classifier": 0})
+    deaf = replace(model, weights=model.weights | {part: 0})
     assert (model.scores(evidence) != deaf.scores(evidence)).any(1).all()
+
+
+def test_a_train_ride_speaks_for_any_rail_nearby_and_against_the_bus():
+    spans = np.array([[0, HOUR], [2 * HOUR, 3 * HOUR]])
+    chances = np.array([[0, 0, 1.0], [0.4, 0.3, 0.3]])
+    heard = pooling.company(["bus", "subway", "train"], spans, chances, np.ones(2, bool))
+    bus, subway, train = heard[1]
+    assert bus < subway == train
+
+
+def test_a_route_saved_only_at_its_bends_gives_the_same_rides(model):
+    track = simulate(WEEK[0], every=1)[0]
+    keep = at_bends(unrolled(track), 20.0, 5.0) | (track.time // MINUTE % 15 == 0)
+    whole, simplified = ({*modes(model, each)} for each in (track, track[keep]))
+    assert keep.mean() < 0.2 and simplified == whole
 
 
 @pytest.mark.parametrize(("every", "jitter_m"), [(1000, 5), (30_000, 25), (40 * MINUTE, 40)])

@@ -7,6 +7,7 @@ import numpy as np
 from scipy.signal import lfilter
 
 from tmgui.core.runs import run_edges
+from tmgui.learning.gps.simplifying import at_bends
 
 # (mode, chance, what it becomes, range of the factor on its speed). The first to be drawn holds.
 _VARIANTS = (
@@ -18,6 +19,7 @@ _VARIANTS = (
     ("subway", 0.45, "subway", (1.05, 1.8)),
 )
 _TUNNEL_CHANCE = {"subway": 0.5, "train": 0.1, "tram": 0.1}
+_SIMPLIFIED_CHANCE = 0.25
 
 
 @dataclass(eq=False)
@@ -54,7 +56,7 @@ def underground(trip: Trip, classes: list[str], random: np.random.Generator) -> 
         rows = rows[depth[minutes] > random.uniform(-1.5, 0.3)]
         if len(rows) < 2:
             continue
-        usual_wait = np.exp(random.uniform(np.log(15), np.log(240)))
+        usual_wait = _any_scale(15, 240, random)
         moments = trip.seconds[first] + np.cumsum(random.exponential(usual_wait, 500))
         fresh = np.diff(moments.searchsorted(trip.seconds[rows]), prepend=-1) > 0
         error = random.standard_normal(2 * len(rows)).view(complex) * random.uniform(20, 250)
@@ -70,26 +72,56 @@ def underground(trip: Trip, classes: list[str], random: np.random.Generator) -> 
 def other_phone(trip: Trip, random: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
     """The times and places that a sparser or noisier logger would have written."""
     seconds, path = trip.seconds, trip.path
+    if random.random() < _SIMPLIFIED_CHANCE and len(seconds) > 2:
+        return _simplified(seconds, path, random)
     keep = np.ones(len(seconds), bool)
     if random.random() < 0.55:
-        interval = np.exp(random.uniform(np.log(4), np.log(90)))
+        interval = _any_scale(4, 90, random)
         keep[1:] = np.diff(seconds // interval) > 0
     elif random.random() < 0.15:  # a logger that waits for the phone to move
         odometer = np.cumsum(np.abs(np.diff(path)))
         keep[2:] = np.diff(odometer // random.uniform(10, 100)) > 0
-    for start in random.uniform(seconds[0], seconds[-1], random.poisson(np.ptp(seconds) / 9000)):
-        keep[(seconds > start) & (seconds < start + random.exponential(150))] = False
+    keep &= _in_reception(seconds, 9000, random)
     keep[[0, -1]] = True
     seconds, path = seconds[keep], path[keep]
     if random.random() < 0.35 and len(seconds) > 2:
-        spread = np.exp(random.uniform(np.log(1.5), np.log(50)))
-        memory_s = np.exp(random.uniform(np.log(5), np.log(120)))
-        noise = wander(len(path), np.median(np.diff(seconds)) / memory_s, random)
+        spread = _any_scale(1.5, 50, random)
+        noise = _drift(seconds, random)
         path = path + spread * noise * np.exp(0.4 * wander(len(path), 0.05, random).real)
         if spread > 10 and random.random() < 0.5:  # network positions hold, then hop
             fresh = np.diff(seconds // random.uniform(5, 40), prepend=-1) > 0
             path = path[np.maximum.accumulate(np.where(fresh, np.arange(len(path)), 0))]
     return seconds, path
+
+
+def _simplified(
+    seconds: np.ndarray, path: np.ndarray, random: np.random.Generator
+) -> tuple[np.ndarray, np.ndarray]:
+    if random.random() < 0.6:
+        path = path + _any_scale(2, 25, random) * _drift(seconds, random)
+    keep = at_bends(path, _any_scale(10, 70, random), _any_scale(1, 20, random))
+    keep &= _in_reception(seconds, 2500, random)
+    keep[[0, -1]] = True
+    return seconds[keep], path[keep]
+
+
+def _in_reception(
+    seconds: np.ndarray, lost_every_s: float, random: np.random.Generator
+) -> np.ndarray:
+    heard = np.ones(len(seconds), bool)
+    for start in random.uniform(
+        seconds[0], seconds[-1], random.poisson(np.ptp(seconds) / lost_every_s)
+    ):
+        heard[(seconds > start) & (seconds < start + random.exponential(170))] = False
+    return heard
+
+
+def _drift(seconds: np.ndarray, random: np.random.Generator) -> np.ndarray:
+    return wander(len(seconds), np.median(np.diff(seconds)) / _any_scale(5, 180, random), random)
+
+
+def _any_scale(least: float, most: float, random: np.random.Generator) -> float:
+    return np.exp(random.uniform(np.log(least), np.log(most)))
 
 
 def wander(count: int, forgetting: float, random: np.random.Generator) -> np.ndarray:

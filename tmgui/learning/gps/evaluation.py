@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import softmax
 
 from tmgui.core.errors import TmguiError
-from tmgui.core.legs import Label
+from tmgui.core.legs import Label, Prediction
 from tmgui.core.progress import Progress, Step
 from tmgui.core.units import MINUTE
 from tmgui.gps.cleaning import cleaned
@@ -15,9 +15,10 @@ from tmgui.learning.classifier import Classifier
 from tmgui.learning.gps import pooling, segmenter_training
 from tmgui.learning.gps.examples import LabelledTrack, routes_of
 from tmgui.learning.gps.lessons import labelled_trips, lessons
-from tmgui.learning.gps.model import Evidence, GpsModel
+from tmgui.learning.gps.model import Evidence, GpsModel, leg_profiles
 from tmgui.learning.gps.segmentation import Segmentation
 from tmgui.learning.gps.training import Judged, fit_weights
+from tmgui.learning.gps.trees import Trees
 from tmgui.learning.scores import Result, Score
 
 _CALIBRATION_BINS = 10
@@ -71,41 +72,50 @@ def in_context(
 ) -> Score:
     """Known boundaries, with everything else that the pipeline uses.
 
-    `legs` are people's labels, and `parts` their training, validation and test rows. Only training
-    labels teach the segmenter or count as history; validation labels fit the weights.
+    `legs` are people's labels, and `parts` their training, validation and test rows. Training
+    labels teach the models, validation labels fit the weights, and both count as history.
     """
     training, validation, test = parts
     owners = np.array([person for person, _ in legs])
-    taught = [
-        replace(own, labels=[legs[row][1] for row in training if owners[row] == own.person])
-        for own in people
-    ]
-    settings = replace(segmenter_training.SETTINGS, epochs=_SEGMENTER_EPOCHS, seed=seed)
-    drawn = lessons([labelled_trips(own) for own in taught], [], seed)
-    segmenter = segmenter_training.train_segmenter(
-        drawn, settings, progress, "Training the segmenter"
-    )
-    model = GpsModel([segmenter], classifier, {}, {})
+    spans = np.array([(label.start, label.end) for _, label in legs])
+    modes = np.array([label.mode for _, label in legs])
+    in_time = np.argsort(spans[:, 0], kind="stable")
+    own_rows = [in_time[owners[in_time] == own.person] for own in people]
 
-    found, order = [], []
-    for done, own in enumerate(taught):
-        progress(Step("Gathering context", done, len(taught)))
-        rows = np.flatnonzero(owners == own.person).tolist()
-        rows.sort(key=lambda row: legs[row][1].start)
+    def labels(own: LabelledTrack, rows: np.ndarray) -> list[Label]:
+        return [legs[row][1] for row in rows[owners[rows] == own.person]]
+
+    settings = replace(segmenter_training.SETTINGS, epochs=_SEGMENTER_EPOCHS, seed=seed)
+    trips = [labelled_trips(replace(own, labels=labels(own, training))) for own in people]
+    segmenter = segmenter_training.train_segmenter(
+        lessons(trips, [], seed), settings, progress, "Training the segmenter"
+    )
+    order = np.argsort(np.concatenate(own_rows))
+    described = [
+        leg_profiles(own.track, spans[rows]) for own, rows in zip(people, own_rows, strict=True)
+    ]
+    trees = Trees.fit(np.vstack(described)[order][training], modes[training], seed)
+    model = GpsModel([segmenter], classifier, trees, {}, {})
+
+    found = []
+    for done, (own, rows) in enumerate(zip(people, own_rows, strict=True)):
+        progress(Step("Gathering context", done, len(people)))
         track = cleaned(own.track)
         segmentation = Segmentation(model.segmenters, track)
-        opinions = [segmentation.opinion(legs[row][1].start, legs[row][1].end) for row in rows]
-        # Where the segmenter has nothing to say it says so evenly, and the leg is still scored.
-        even = dict.fromkeys(classifier.classes, 1 / len(classifier.classes))
-        opinions = [replace(leg, probabilities=leg.probabilities or even) for leg in opinions]
-        evidence = model.evidence(own.track, opinions)
-        found.append(model.with_history(evidence, track, routes_of(own.labels, track)))
-        order += rows
-    evidence = Evidence.join(found).of_rows(np.argsort(order))
+        said = [_among(classifier.classes, segmentation.opinion(*s)) for s in spans[rows].tolist()]
+        routes = routes_of(labels(own, np.concatenate([training, validation])), track)
+        found.append(model.with_history(model.evidence(own.track, said), track, routes))
+    evidence = Evidence.join(found).of_rows(order)
     allowed = np.isin(model.classes, classifier.classes)
     evidence.clues[pooling.PHYSICS][:, ~allowed] = _RULED_OUT
-    truth = np.array([model.classes.index(str(label.mode)) for _, label in legs])
+    truth = np.array([model.classes.index(mode) for mode in modes])
     judged = Judged(evidence.of_rows(validation).clues, truth[validation], np.ones(len(validation)))
     scores = replace(model, weights=fit_weights([judged])).scores(evidence.of_rows(test))
     classes = np.array(model.classes)
     return Score.of(classes[truth[test]], classes[scores.argmax(1)])
+
+
+def _among(modes: Sequence[str], said: Prediction) -> Prediction:
+    """Where the segmenter names none of the modes they share evenly, so every leg is scored."""
+    chances = np.array([said.probabilities.get(mode, 0) for mode in modes]) + 1e-6
+    return Prediction(said.start, said.end, dict(zip(modes, chances / chances.sum(), strict=True)))

@@ -4,9 +4,10 @@ import numpy as np
 import torch
 
 from tmgui.core.explanation import Explanation
+from tmgui.core.modes import STILL
 from tmgui.core.track import Track
 from tmgui.gps.features import feature_names, leg_features, leg_fixes
-from tmgui.learning.gps.model import GpsModel
+from tmgui.learning.gps.model import GpsModel, leg_profiles
 from tmgui.learning.gps.segmentation import Segmentation
 from tmgui.learning.loop import infer
 
@@ -33,6 +34,12 @@ def explain(model: GpsModel, track: Track, start: int, end: int) -> Explanation 
     influence = margins[-1] - margins[:-1]
 
     title = classifier.architecture.title
+    said = Segmentation(model.segmenters, track).opinion(start, end)
+    opinions = {"Segmenter": dict(said.probabilities)}
+    if said.mode != STILL and not said.reason:
+        by_trees = model.trees.probabilities(leg_profiles(track, np.array([[start, end]])))[0]
+        opinions["Trees"] = dict(zip(model.trees.classes, by_trees.tolist(), strict=True))
+    opinions[title] = dict(zip(classifier.classes, chances.tolist(), strict=True))
     return Explanation(
         classifier=title,
         mode=classifier.classes[best],
@@ -43,10 +50,5 @@ def explain(model: GpsModel, track: Track, start: int, end: int) -> Explanation 
         brightness=brightness[0],
         influence=influence.cpu().numpy(),
         typical=dict(zip(model.typical, brightness[1:], strict=True)),
-        opinions={
-            "Segmenter": dict(
-                Segmentation(model.segmenters, track).opinion(start, end).probabilities
-            ),
-            title: dict(zip(classifier.classes, chances.tolist(), strict=True)),
-        },
+        opinions=opinions,
     )

@@ -1,7 +1,6 @@
-"""Drawing varied training examples from labelled tracks, for the segmenter and for DeepViT."""
+"""Drawing varied training examples from labelled tracks, for the networks and the trees."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 
 import numpy as np
 from scipy.ndimage import maximum_filter1d
@@ -14,6 +13,7 @@ from tmgui.core.units import HOUR, SECOND
 from tmgui.gps.cleaning import LONGEST_STEP, cleaned
 from tmgui.gps.features import leg_fixes
 from tmgui.gps.geometry import EARTH_RADIUS_M, unrolled
+from tmgui.gps.profile import profiles
 from tmgui.gps.steps import STAY_REACH, STEP_S, net_speeds, resting
 from tmgui.learning.gps.augmentation import Trip, other_phone, other_travel, underground
 from tmgui.learning.gps.examples import LabelledTrack
@@ -69,18 +69,21 @@ def lessons(people: Sequence[list[Trip]], further: list[Trip], seed: int) -> Ite
         yield *other_phone(underground(trip, CLASSES, random), random), targets
 
 
-def lesson_legs(drawn: Iterator[Lesson], seed: int) -> Iterator[tuple[Track, str]]:
-    """Each labelled leg of the lessons, turned to a random heading, and its mode."""
+def lesson_legs(drawn: Iterator[Lesson], seed: int) -> Iterator[tuple[Track, np.ndarray, str]]:
+    """Each labelled leg of the lessons, turned to a random heading, with its profile and mode."""
     random = np.random.default_rng(seed)
     for seconds, path, targets in drawn:
         degrees = (
             (path - path[0]) * np.exp(2j * np.pi * random.random()) / np.radians(EARTH_RADIUS_M)
         )
         track = Track.of(np.round(seconds * SECOND), degrees.imag, degrees.real)
-        for first, last in pairwise(run_edges(targets).tolist()):
-            if targets[first] != UNLABELLED and last - first >= _SHORTEST_LEG_STEPS:
-                start, end = (track.time[0] + step * STEP_S * SECOND for step in (first, last))
-                yield leg_fixes(track, start, end), CLASSES[targets[first]]
+        edges = run_edges(targets)
+        usable = (targets[edges[:-1]] != UNLABELLED) & (np.diff(edges) >= _SHORTEST_LEG_STEPS)
+        steps = np.column_stack([edges[:-1], edges[1:]])[usable]
+        described = profiles(seconds, path, np.minimum(seconds[0] + steps * STEP_S, seconds[-1]))
+        spans = track.time[0] + steps * STEP_S * SECOND
+        for span, profile, target in zip(spans, described, targets[steps[:, 0]], strict=True):
+            yield leg_fixes(track, *span), profile, CLASSES[target]
 
 
 def _chances(people: Sequence[list[Trip]]) -> np.ndarray:

@@ -17,7 +17,9 @@ from tmgui.core.timeline import joined, laid_over
 from tmgui.core.track import Track
 from tmgui.core.units import SECOND
 from tmgui.gps.features import NAMES, leg_features, leg_fixes
+from tmgui.gps.geometry import unrolled
 from tmgui.gps.history import History, Route
+from tmgui.gps.profile import profiles
 from tmgui.gps.travel import Odometer
 from tmgui.learning.cards import verified_card
 from tmgui.learning.classifier import Classifier, load_network, save_network
@@ -27,6 +29,7 @@ from tmgui.learning.gps.examples import true_modes
 from tmgui.learning.gps.physics import penalties, runners_lead
 from tmgui.learning.gps.segmentation import Segmentation
 from tmgui.learning.gps.segmenter import CLASSES, TAUGHT_AS, Segmenter
+from tmgui.learning.gps.trees import Trees
 
 INPUTS = "Timed positions, as motion alone: no place and no time of day"
 
@@ -68,6 +71,7 @@ class Evidence:
 class GpsModel:
     segmenters: list[nn.Module]
     classifier: Classifier
+    trees: Trees
     weights: dict[str, float]  # of each clue
     typical: dict[str, np.ndarray]  # each mode's median features in the classifier's training
     further_features: list[str] = field(default_factory=list)
@@ -85,9 +89,11 @@ class GpsModel:
         modes: np.ndarray,
         further: Sequence[str],
     ) -> "GpsModel":
-        """The same segmenter beside another leg classifier, given the legs that trained it."""
+        """The same model with another leg classifier, given the legs that trained that one."""
         typical = typical_features(features, modes)
-        return GpsModel(self.segmenters, classifier, self.weights, typical, list(further))
+        return GpsModel(
+            self.segmenters, classifier, self.trees, self.weights, typical, list(further)
+        )
 
     def predict(self, track: Track, routes: Sequence[Route] = ()) -> list[Prediction]:
         """Split the track into legs. `routes` are the same person's labelled ones."""
@@ -112,19 +118,22 @@ class GpsModel:
         legs, classes = [leg for leg in legs if leg.probabilities], self.classes
         fixes = [leg_fixes(track, leg.start, leg.end) for leg in legs]
         evidence = Evidence(legs, leg_features(fixes, self.further_features), {})
-        segmenter, classifier = np.full((2, len(legs), len(classes)), np.nan)
+        segmenter, classifier, trees = np.full((3, len(legs), len(classes)), np.nan)
         for mode in CLASSES:
             segmenter[:, classes.index(mode)] = [leg.probabilities.get(mode, 0) for leg in legs]
         known = [classes.index(mode) for mode in self.classifier.classes]
         classifier[:, known] = np.exp(self.classifier.log_probabilities(evidence.features))
+        observed, spans = np.array([not leg.reason for leg in legs], bool), evidence.spans
+        rows = np.flatnonzero(observed & evidence.travelling)
+        known = [classes.index(mode) for mode in self.trees.classes]
+        trees[rows[:, None], known] = self.trees.probabilities(leg_profiles(track, spans[rows]))
 
-        clues, spans = pooling.network_clues(segmenter, classifier), evidence.spans
+        clues = pooling.opinion_clues(segmenter, classifier, trees)
         straight = evidence.features[:, _STRAIGHT_DISTANCE]
         clues[pooling.PHYSICS] = penalties(classes, straight, np.diff(spans).ravel() / SECOND)
         for row, leg in enumerate(legs):
             if leg.mode in ("run", "bike"):
                 clues[pooling.PHYSICS][row, classes.index("run")] += runners_lead(fixes[row])
-        observed = np.array([not leg.reason for leg in legs], bool)
         alone = pooling.first_impression(clues)
         clues[pooling.COMPANY] = pooling.company(classes, spans, alone, observed)
         return replace(evidence, clues=clues)
@@ -149,7 +158,7 @@ class GpsModel:
         own = [odometer.route(leg.start, leg.end) for leg in evidence.legs]
         hidden = evidence.spans if hidden is None else hidden
         alone = pooling.first_impression(evidence.clues)
-        clues = pooling.history_clues(self.classes, history, own, hidden, alone)
+        clues = pooling.history_clues(self.classes, history, own, evidence.spans, hidden, alone)
         return replace(evidence, clues=evidence.clues | clues)
 
     def scores(self, evidence: Evidence) -> np.ndarray:
@@ -179,6 +188,7 @@ class GpsModel:
         return {
             "segmenters": len(self.segmenters),
             "classifier": self.classifier.save(folder),
+            "trees": self.trees.save(folder),
             "weights": self.weights,
             "further_features": self.further_features,
             "correction": self.correction.save(folder) if self.correction else None,
@@ -193,6 +203,7 @@ class GpsModel:
             return cls(
                 list(segmenters),
                 Classifier.load(folder, "gps", parts["classifier"]),
+                Trees.load(folder, parts["trees"]),
                 parts["weights"],
                 safetensors.numpy.load((folder / "typical.safetensors").read_bytes()),
                 parts["further_features"],
@@ -200,6 +211,10 @@ class GpsModel:
             )
         except (KeyError, TypeError, RuntimeError, OSError, safetensors.SafetensorError) as error:
             raise TmguiError(f"{folder}: the model does not match its card") from error
+
+
+def leg_profiles(track: Track, spans: np.ndarray) -> np.ndarray:
+    return profiles(track.time / SECOND, unrolled(track), spans / SECOND)
 
 
 def typical_features(features: np.ndarray, modes: np.ndarray) -> dict[str, np.ndarray]:

@@ -9,13 +9,15 @@ from tmgui.core.modes import STILL
 from tmgui.core.units import HOUR, MINUTE
 from tmgui.gps.history import CLUES, History
 
-SEGMENTER, CLASSIFIER, PHYSICS, COMPANY = "segmenter", "classifier", "physics", "nearby legs"
+OPINIONS = SEGMENTER, CLASSIFIER, TREES = "segmenter", "classifier", "trees"
+PHYSICS, COMPANY = "physics", "nearby legs"
 COMPANY_REACH = 24 * HOUR
 
-_DOUBT = 0.003  # neither network may rule a mode out alone
+_DOUBT = 0.003  # no model may rule a mode out alone
 _COMPANY_FADES = 12 * HOUR
 _FULL_VOICE = 20 * MINUTE
 _NOT_VEHICLES = (STILL, "walk", "run", "airplane")
+_RAIL = ("tram", "subway", "train")
 
 # By the clue's name, a row for each leg and a column for each class.
 Clues = dict[str, np.ndarray]
@@ -26,22 +28,22 @@ def weighed(clues: Clues, weights: Mapping[str, float]) -> np.ndarray:
     return np.sum([weights.get(name, 1.0) * clue for name, clue in clues.items()], axis=0)
 
 
-def network_clues(segmenter: np.ndarray, classifier: np.ndarray) -> Clues:
-    """From probabilities, with NaN for a mode that one network lacks: there the other speaks."""
+def opinion_clues(segmenter: np.ndarray, classifier: np.ndarray, trees: np.ndarray) -> Clues:
+    """From probabilities, with NaN where one model has no opinion: there another speaks."""
 
     def completed(own: np.ndarray, other: np.ndarray) -> np.ndarray:
         borrowed = np.where(np.isnan(own), np.nan_to_num(other), 0)
         return np.nan_to_num(own) * (1 - borrowed.sum(1, keepdims=True)) + borrowed
 
-    return {
-        SEGMENTER: np.log(completed(segmenter, classifier).clip(0) + _DOUBT),
-        CLASSIFIER: np.log(completed(classifier, segmenter).clip(0) + _DOUBT),
-    }
+    whole = completed(segmenter, classifier)
+    said = (whole, completed(classifier, segmenter), completed(trees, whole))
+    return dict(zip(OPINIONS, np.log(np.clip(said, 0, 1) + _DOUBT), strict=True))
 
 
 def first_impression(clues: Clues) -> np.ndarray:
     """Probabilities from each leg alone."""
-    return softmax(0.6 * clues[SEGMENTER] + 0.4 * clues[CLASSIFIER] + clues[PHYSICS], axis=1)
+    said = 0.5 * clues[SEGMENTER] + 0.15 * clues[CLASSIFIER] + 0.35 * clues[TREES]
+    return softmax(said + clues[PHYSICS], axis=1)
 
 
 def company(
@@ -58,6 +60,9 @@ def company(
         nearness = (np.exp(-between / _COMPANY_FADES) * (between <= COMPANY_REACH))[:, None]
         heard[apart:] += nearness * voices[:-apart]
         heard[:-apart] += nearness * voices[apart:]
+    # People change from one kind of rail to another, so a ride speaks for them all alike.
+    rail = np.isin(classes, _RAIL)
+    heard[:, rail] = heard[:, rail].sum(1, keepdims=True)
     return _among(np.log(heard + 0.5), chances, ~np.isin(classes, _NOT_VEHICLES))
 
 
@@ -65,13 +70,14 @@ def history_clues(
     classes: Sequence[str],
     history: History,
     routes: Sequence[np.ndarray],
+    spans: np.ndarray,
     hidden: np.ndarray,
     chances: np.ndarray,
 ) -> Clues:
     """`hidden` has, for each leg, the span whose labels it may not see."""
     found = np.zeros((len(routes), len(classes), len(CLUES)))
-    for row, (route, span) in enumerate(zip(routes, hidden.tolist(), strict=True)):
-        found[row] = history.clues(route, *span)
+    for row, leg in enumerate(zip(routes, spans, hidden, strict=True)):
+        found[row] = history.clues(*leg)
     moving = np.array(classes) != STILL
     return {name: _among(found[..., k], chances, moving) for k, name in enumerate(CLUES)}
 

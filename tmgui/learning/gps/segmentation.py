@@ -24,6 +24,8 @@ _STEP = STEP_S * SECOND
 _FLOOR = 0.0005  # so that no single step can force a switch
 _RULED_OUT = 10.0
 _SHORTEST_STEPS = 12
+_BOARDING_STEPS = 18
+_BOARDING_SAY = 0.38
 _SWITCH_COST = 14.0
 _VEHICLE_SWITCH_COST = 120.0  # a change of vehicle nearly always passes through a walk or a stay
 
@@ -45,7 +47,13 @@ class _Stretch:
         start, end = max(start, self.start), min(end, self.end)
         first = self.start // _STEP
         steps = self.chances[start // _STEP - first : -(-end // _STEP) - first]
-        return Prediction(start, end, dict(zip(CLASSES, steps.mean(0).tolist(), strict=True)))
+        chances = steps.mean(0)
+        if CLASSES[chances.argmax()] != STILL:
+            # On a motorway a bus moves like a car; it shows what it is where people get on and off.
+            ends = steps[:_BOARDING_STEPS].mean(0) + steps[-_BOARDING_STEPS:].mean(0)
+            chances = chances ** (1 - _BOARDING_SAY) * ends**_BOARDING_SAY
+        chances = chances / chances.sum()
+        return Prediction(start, end, dict(zip(CLASSES, chances.tolist(), strict=True)))
 
 
 def _from_round_time(seconds: np.ndarray, path: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

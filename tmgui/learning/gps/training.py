@@ -1,6 +1,6 @@
 """The recipe of the bundled GPS model.
 
-People are dealt into folds. Each fold's networks train without it and then judge it, and the
+People are dealt into folds. Each fold's models train without it and then judge it, and the
 weight of each clue is fitted on those honest judgements. The segmenters stay, as an ensemble.
 """
 
@@ -14,8 +14,9 @@ from scipy.special import softmax
 from torch import nn
 
 from tmgui.core.errors import TmguiError
+from tmgui.core.modes import STILL
 from tmgui.core.progress import Progress, Step
-from tmgui.core.units import DUSK, HOUR
+from tmgui.core.units import DUSK, HOUR, SECOND
 from tmgui.gps.cleaning import cleaned
 from tmgui.gps.features import leg_features
 from tmgui.learning.architectures import architecture
@@ -25,18 +26,22 @@ from tmgui.learning.gps.examples import LabelledTrack, families, routes_of
 from tmgui.learning.gps.lessons import Lesson, labelled_trips, lesson_legs, lessons
 from tmgui.learning.gps.model import GpsModel, typical_features
 from tmgui.learning.gps.segmenter import CLASSES
+from tmgui.learning.gps.trees import Trees
 from tmgui.learning.settings import Settings
 
 FOLDS = 3
 
 _LEGS_IN_AN_EPOCH = 24_000
 _PIXEL_DROPOUT = 0.3
+_SHORTEST_FOR_TREES = 100 * SECOND  # the segmenter finds hardly any shorter leg
+_LABELLED_UP_TO_IT = 0.3
 _WRONG_LABELS = 0.03
+_LEAST_SAY = 0.1  # of each model, so that a leg classifier from the wizard is heard too
 
 
 @dataclass(frozen=True, eq=False)
 class Judged:
-    """Legs whose true mode is known, from networks that did not train on them."""
+    """Legs whose true mode is known, from models that did not train on them."""
 
     clues: pooling.Clues
     truth: np.ndarray  # columns
@@ -75,11 +80,11 @@ def train_gps_model(
         segmenters.append(
             segmenter_training.train_segmenter(drawn(fold, seed + fold), settings, progress, stage)
         )
-        model = _with_deepvit(segmenters[-1:], drawn(fold, seed + fold), seed, effort, progress)
+        model = _completed(segmenters[-1:], drawn(fold, seed + fold), seed, effort, progress)
         for row in np.flatnonzero(fold_of == fold).tolist():
             progress(Step(f"Judging the people held back, {part}", row, len(people)))
             judged += _judge(model, people[row])
-    model = _with_deepvit(segmenters, drawn(None, seed), seed, 2 * effort, progress)
+    model = _completed(segmenters, drawn(None, seed), seed, 2 * effort, progress)
     weights = fit_weights(judged)
     right = [pooling.weighed(each.clues, weights).argmax(1) == each.truth for each in judged[::2]]
     return replace(model, weights=weights), float(np.concatenate(right).mean())
@@ -98,26 +103,32 @@ def _dealt(people: Sequence[LabelledTrack]) -> np.ndarray:
     return fold_of
 
 
-def _with_deepvit(
+def _completed(
     segmenters: list[nn.Module],
     drawn: Iterator[Lesson],
     seed: int,
     effort: float,
     progress: Progress,
 ) -> GpsModel:
+    """The segmenters, with DeepViT and trees that learn from the same legs."""
     count = round(_LEGS_IN_AN_EPOCH * effort)
     rows: list[np.ndarray] = []
-    modes = []
-    for leg, mode in islice(lesson_legs(drawn, seed), count):
+    modes, travel = [], []
+    for leg, profile, mode in islice(lesson_legs(drawn, seed), count):
         if len(rows) % 500 == 0:
             progress(Step("Computing features", len(rows), count))
         rows.append(leg_features([leg])[0])
         modes.append(mode)
+        if mode != STILL and np.ptp(leg.time) >= _SHORTEST_FOR_TREES:
+            travel.append((profile, mode))
     examples = np.array(rows), np.array(modes)
     deepvit = architecture("gps", "deepvit")
     settings = replace(deepvit.settings or Settings(), pixel_dropout=_PIXEL_DROPOUT, seed=seed)
     classifier = fit_classifier(deepvit, examples, CLASSES, settings, progress=progress)
-    return GpsModel(segmenters, classifier, {}, typical_features(*examples))
+    progress(Step("Growing trees"))
+    described, named = map(np.array, zip(*travel, strict=True))
+    trees = Trees.fit(described, named, seed)
+    return GpsModel(segmenters, classifier, trees, {}, typical_features(*examples))
 
 
 def _judge(model: GpsModel, own: LabelledTrack) -> list[Judged]:
@@ -133,18 +144,19 @@ def _judge(model: GpsModel, own: LabelledTrack) -> list[Judged]:
     weights = np.sqrt(np.diff(evidence.spans).ravel().clip(max=HOUR))
     weights /= np.sqrt(weights.sum())
     routes = routes_of(own.labels, track)
-    # Users label from the start, and stop anywhere.
+    # Users label from the start: up to this very leg, or they stopped some time before.
     starts = np.array([route.start for route in routes] or [0])
     random = np.random.default_rng(len(rows))
     earlier = starts.searchsorted(evidence.spans[:, 0] - 12 * HOUR)
     stop = starts[np.minimum((earlier * random.random(len(rows))).astype(int), len(starts) - 1)]
+    stop = np.where(random.random(len(rows)) < _LABELLED_UP_TO_IT, DUSK, stop)
     hidden = np.column_stack([np.minimum(stop, evidence.spans[:, 0]), np.full(len(rows), DUSK)])
     informed = model.with_history(evidence, track, routes, hidden)
     return [Judged(each.clues, columns, weights) for each in (evidence, informed)]
 
 
 def fit_weights(judged: Sequence[Judged]) -> dict[str, float]:
-    """Logistic regression with one weight for each clue, shared by all modes, and none below 0."""
+    """Logistic regression with one weight for each clue, shared by all modes."""
     names = list(dict.fromkeys(n for each in judged for n in each.clues if n != pooling.PHYSICS))
     physics = np.concatenate([each.clues[pooling.PHYSICS] for each in judged])
     clues = np.concatenate(
@@ -161,5 +173,6 @@ def fit_weights(judged: Sequence[Judged]) -> dict[str, float]:
         likelihood = (1 - _WRONG_LABELS) * right + _WRONG_LABELS / physics.shape[1]
         return -np.average(np.log(likelihood), weights=shares) + 1e-3 * weights @ weights
 
-    fitted = minimize(cost, np.full(len(names), 0.5), bounds=[(0, None)] * len(names)).x
+    bounds = [(_LEAST_SAY if name in pooling.OPINIONS else None, None) for name in names]
+    fitted = minimize(cost, np.full(len(names), 0.5), bounds=bounds).x
     return dict(zip(names, fitted.round(4).tolist(), strict=True))
