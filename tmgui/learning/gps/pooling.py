@@ -83,7 +83,7 @@ def history_clues(
 
 
 def _among(clue: np.ndarray, chances: np.ndarray, modes: np.ndarray) -> np.ndarray:
-    """Make a clue choose only among some modes, and say nothing for or against the others."""
+    """Make a clue choose only among some modes, and say little for or against the others."""
     shares = chances[:, modes] + 1e-9
     average = (clue[:, modes] * shares).sum(1, keepdims=True) / shares.sum(1, keepdims=True)
     return np.where(modes, clue - average, 0)
