@@ -155,7 +155,7 @@ def test_a_full_disk_names_the_export_and_keeps_the_old_one(tmgui, day, tmp_path
 
 
 def test_printed_legs_are_utf8_in_any_locale(tmgui, tmp_path):
-    rows = "person,start,end,mode\n李,2025-05-12 09:00,2025-05-12 10:00,tram\n"
+    rows = "person,start,end,mode\n李,2025-05-12 09:00Z,2025-05-12 10:00Z,tram\n"
     (tmp_path / "one.csv").write_text(rows, encoding="utf-8")
     tmgui("label", tmp_path / "one.csv")
     command, windows = (

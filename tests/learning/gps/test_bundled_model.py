@@ -77,8 +77,9 @@ def test_a_route_saved_only_at_its_bends_gives_the_same_rides(model):
 
 
 @pytest.mark.parametrize(("every", "jitter_m"), [(1000, 5), (30_000, 25), (40 * MINUTE, 40)])
-def test_jitter_sparse_logging_and_a_wild_fix_invent_no_trip(model, every, jitter_m):
-    track = resting(0, 6, every=every, jitter_m=jitter_m)
+@pytest.mark.parametrize("seed", range(4))
+def test_jitter_sparse_logging_and_a_wild_fix_invent_no_trip(model, every, jitter_m, seed):
+    track = resting(0, 6, every=every, jitter_m=jitter_m, seed=seed)
     track.lat[len(track) // 2] += 20 if every > MINUTE else 0.02
     assert modes(model, track) == ["still"]
 

@@ -24,6 +24,11 @@ TOP_SPEED = {
     "airplane": 400.0,
 }
 
+AT_REST = {STILL: 0.97, "walk": 0.03}
+
+_FEWEST_SCATTERED = 6
+_WIDEST_SCATTER_M = 100
+
 _SHORTEST_FLIGHT_M = 20_000
 _SLOWEST_FLIGHT = 25.0
 _WIDEST_STAY_M = 1000
@@ -68,6 +73,13 @@ def penalties(classes: Sequence[str], straight_m: np.ndarray, seconds: np.ndarra
     return impossible * _IMPOSSIBLE
 
 
+def is_scatter(path: np.ndarray) -> bool:
+    """Fixes that spread no further from their middle than from one to the next went nowhere."""
+    if len(path) < _FEWEST_SCATTERED:
+        return False
+    return bool(path.std() < min(np.diff(path).std(), _WIDEST_SCATTER_M))
+
+
 def runners_lead(leg: Track) -> float:
     """Log-odds for running: at a runner's speed, hardly any cyclist holds so steady a pace."""
     span = leg.time[-1] - leg.time[0]
@@ -90,7 +102,7 @@ def across_gap(start: int, end: int, metres: float) -> Prediction | None:
         if end - start > _LONGEST_SILENT_STAY:
             return None
         if metres < _SAME_PLACE_M:
-            return Prediction(start, end, {STILL: 0.97, "walk": 0.03})
+            return Prediction(start, end, AT_REST)
         return Prediction(start, end, {}, f"{silence}, which ended {metres / 1000:.1f} km away.")
     if end - start > _LONGEST_SILENT_RIDE:
         return None

@@ -16,7 +16,7 @@ from tmgui.core.units import SECOND
 from tmgui.gps.cleaning import LONGEST_STEP
 from tmgui.gps.geometry import unrolled
 from tmgui.gps.steps import STEP_S, motion, net_speeds, resting
-from tmgui.learning.gps.physics import across_gap, top_speeds
+from tmgui.learning.gps.physics import AT_REST, across_gap, is_scatter, top_speeds
 from tmgui.learning.gps.segmenter import CLASSES, step_scores
 from tmgui.learning.viterbi import best_path
 
@@ -43,6 +43,14 @@ class _Stretch:
     end: int
     chances: np.ndarray  # a row for each step
 
+    def legs(self, times: list[int]) -> list[Prediction]:
+        """Cut at these times, but not between running and cycling: steps often confuse those."""
+        legs: list[Prediction] = []
+        for leg in map(self.opinion, times, times[1:]):
+            one_outing = legs and {legs[-1].mode, leg.mode} <= {"run", "bike"}
+            legs.append(self.opinion(legs.pop().start, leg.end) if one_outing else leg)
+        return legs
+
     def opinion(self, start: int, end: int) -> Prediction:
         start, end = max(start, self.start), min(end, self.end)
         first = self.start // _STEP
@@ -66,6 +74,7 @@ def _from_round_time(seconds: np.ndarray, path: np.ndarray) -> tuple[np.ndarray,
 class Segmentation:
     def __init__(self, networks: Sequence[nn.Module], track: Track) -> None:
         path, seconds = unrolled(track), track.time / SECOND
+        self._time, self._path = track.time, path
         rows = pieces(track.time, LONGEST_STEP)
         gaps = (
             across_gap(int(track.time[at - 1]), int(track.time[at]), abs(path[at] - path[at - 1]))
@@ -91,8 +100,15 @@ class Segmentation:
         for stretch in self._stretches:
             modes = best_path(np.log(stretch.chances + _FLOOR), costs, _SHORTEST_STEPS)
             times = ((stretch.start // _STEP + run_edges(modes)) * _STEP).tolist()
-            legs += map(stretch.opinion, times, times[1:])
+            legs += map(self._unless_scatter, stretch.legs(times))
         return joined(sorted(legs, key=_start), only=STILL)
+
+    def _unless_scatter(self, leg: Prediction) -> Prediction:
+        if leg.probabilities[STILL] < AT_REST[STILL]:
+            rows = slice(*self._time.searchsorted([leg.start, leg.end]))
+            if is_scatter(self._path[rows]):
+                return replace(leg, probabilities=AT_REST)
+        return leg
 
     def opinion(self, start: int, end: int) -> Prediction:
         """Of any span, taken as one leg."""
