@@ -70,7 +70,7 @@ def _read(table: Table) -> Reading:
 def _reading(measured: Measurements) -> Reading:
     table, roles, report = measured.table, measured.roles, measured.report
     reading = Reading(table.source.name, measured.dialect.name, report)
-    clock = next(iter(table.sample(roles.get("time", roles.get("date", 0)))), "")
+    clock = next(iter(_first_times(table, roles)), "")
     if len(people := measured.people()) > 1:
         raise TmguiError(
             f"it mixes people, such as {people[0]!r} and {people[1]!r}: save a file for each"
@@ -113,11 +113,15 @@ def _roles(table: Table) -> tuple[dict[str, int], Order | None]:
     return roles | chosen, order
 
 
+def _first_times(table: Table, roles: Mapping[str, int]) -> list[str]:
+    return table.sample(roles.get("time", roles.get("date", 0)))
+
+
 def _check(table: Table, roles: Mapping[str, int]) -> None:
     timed = "time" in roles or "date" in roles
     placed = "lat" in roles and "lon" in roles
     if timed and (placed or headers.axes(roles, "a") or headers.axes(roles, "linear")):
-        times = table.sample(roles.get("time", roles.get("date", 0)))
+        times = _first_times(table, roles)
         if times and all(map(is_bare_date, times)):
             raise Unexplained("no column was recognised as the time of day", table, roles)
         return
