@@ -1,7 +1,9 @@
 import re
 import socket
+import sqlite3
 import subprocess
 import sys
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -13,6 +15,7 @@ from tmgui.core.errors import Cancelled
 from tmgui.core.legs import Label
 from tmgui.core.paths import replacing
 from tmgui.core.units import MINUTE
+from tmgui.library.schema import DATABASE
 from tmgui.library.store import Library
 from tmgui.workflows.diary import apply_edit
 from tmgui.workflows.exporting import export
@@ -38,6 +41,16 @@ def test_two_writers_share_a_new_library(tmp_path):
         list(pool.map(write, (0, 1)))
     with Library(tmp_path) as library:
         assert len(library.legs.between("me")) == 60
+
+
+def test_making_a_library_waits_for_another_program_that_is_making_it(tmp_path):
+    other = sqlite3.connect(tmp_path / DATABASE, check_same_thread=False)
+    other.execute("BEGIN IMMEDIATE")
+    finishing = threading.Timer(0.3, other.close)
+    finishing.start()
+    with Library(tmp_path) as library:
+        assert library.people() == []
+    finishing.join()
 
 
 def test_a_stopped_export_leaves_the_old_file(library, tmp_path):

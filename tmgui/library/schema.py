@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+import time
 from pathlib import Path
 
 from tmgui.core.errors import TmguiError
@@ -99,12 +100,25 @@ def _checked_version(connection: sqlite3.Connection, folder: Path) -> int:
 
 
 def _create(connection: sqlite3.Connection, folder: Path) -> None:
-    connection.executescript("PRAGMA page_size = 16384; PRAGMA journal_mode = WAL;")
+    _enter_wal_mode(connection)
     with connection:
         connection.execute("BEGIN IMMEDIATE")
         if not _checked_version(connection, folder):  # another process may have been first
             for statement in _TABLES.split(";"):
                 connection.execute(statement)
+
+
+def _enter_wal_mode(connection: sqlite3.Connection) -> None:
+    """Here SQLite does not wait for a lock, so of two programs at once, one must try again."""
+    deadline = time.monotonic() + _LOCK_PATIENCE_S
+    while True:
+        try:
+            connection.executescript("PRAGMA page_size = 16384; PRAGMA journal_mode = WAL;")
+            return
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorname != "SQLITE_BUSY" or time.monotonic() > deadline:
+                raise
+            time.sleep(0.01)
 
 
 def explained(error: sqlite3.Error, folder: Path) -> Exception:
